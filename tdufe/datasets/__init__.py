@@ -1,0 +1,63 @@
+"""Two real data sets, stored in the package. data/NOTICE.txt gives their sources and licences."""
+
+from pathlib import Path
+
+import xarray as xr
+
+from tdufe.reading import read_tensor
+
+_DATA = Path(__file__).parent / "data"
+
+
+def example_files() -> tuple[Path, Path]:
+    """Give the paths of the airway table and its sample sheet, as a model for your own files.
+
+    Returns
+    -------
+    table, samples : pathlib.Path
+        Arguments for `read_tensor`, whose factors are ``["cell_line", "treatment"]``.
+    """
+    return _DATA / "airway_counts.tsv.gz", _DATA / "airway_samples.csv"
+
+
+def airway() -> xr.DataArray:
+    """Load RNA-seq counts of four airway smooth muscle cell lines, with and without a steroid.
+
+    The study is Himes et al. (2014), GEO GSE52778.
+
+    Returns
+    -------
+    xarray.DataArray
+        Raw counts of all genes, with dimensions (feature, cell_line, treatment). Features are
+        Ensembl ids, and their ``symbol`` is "" where none is known. Each sample has the
+        coordinates ``sample`` and ``average_read_length``.
+
+    Examples
+    --------
+    >>> dict(airway().sizes)
+    {'feature': 64102, 'cell_line': 4, 'treatment': 2}
+    """
+    return read_tensor(*example_files(), factors=["cell_line", "treatment"])
+
+
+def nutrimouse() -> dict[str, xr.DataArray]:
+    """Load the expression of 120 genes and the levels of 21 liver fatty acids in 40 mice.
+
+    The study is Martin et al. (2007): two genotypes on five diets, four mice of each kind.
+
+    Returns
+    -------
+    dict of xarray.DataArray
+        The views "gene" and "lipid", with dimensions (feature, sample). Each sample has the
+        coordinates ``genotype`` and ``diet``.
+
+    Examples
+    --------
+    >>> {name: view.shape for name, view in nutrimouse().items()}
+    {'gene': (120, 40), 'lipid': (21, 40)}
+    """
+    sheet = _DATA / "nutrimouse_samples.csv"
+    return {
+        view: read_tensor(_DATA / f"nutrimouse_{view}.csv", sheet, factors=[])
+        for view in ("gene", "lipid")
+    }

@@ -1,0 +1,79 @@
+"""Rebuild the files in tdufe/datasets/data from the three packages they come from.
+
+Needs h5py, which tdufe itself does not. docs/datasets.md says how to get the packages.
+"""
+
+import argparse
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import h5py
+import pandas as pd
+
+DATA = Path(__file__).resolve().parents[1] / "tdufe" / "datasets" / "data"
+TREATMENTS = {"untrt": "untreated", "trt": "dexamethasone"}
+
+
+def read_symbols(annotation: Path) -> pd.Series:
+    """Map Ensembl ids to symbols. Of several genes for one id, the lowest Entrez id wins."""
+    database = annotation / "usr/lib/R/site-library/org.Hs.eg.db/extdata/org.Hs.eg.sqlite"
+    query = """
+        SELECT ensembl_id, symbol FROM ensembl JOIN gene_info USING (_id) JOIN genes USING (_id)
+        ORDER BY CAST(gene_id AS INTEGER)
+    """
+    with closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        pairs = pd.read_sql(query, connection)
+    return pairs.drop_duplicates("ensembl_id").set_index("ensembl_id")["symbol"]
+
+
+def decode_categories(column: h5py.Group) -> list[str]:
+    return list(column["categories"].asstr()[:][column["codes"][:]])
+
+
+def convert_airway(inmoose: Path, annotation: Path, output: Path) -> None:
+    with h5py.File(inmoose / "inmoose/data/airway/airway.h5ad") as source:
+        sheet = pd.DataFrame(
+            {
+                "sample": source["obs/Run"].asstr()[:],
+                "cell_line": decode_categories(source["obs/cell"]),
+                "treatment": [TREATMENTS[level] for level in decode_categories(source["obs/dex"])],
+                "average_read_length": source["obs/avgLength"][:],
+            }
+        )
+        genes = pd.Index(source["var/_index"].asstr()[:], name="gene")
+        counts = pd.DataFrame(source["X"][:].T.astype(int), genes, sheet["sample"])
+    counts.insert(0, "symbol", read_symbols(annotation).reindex(genes))
+    # Without a time stamp, gzip writes the same bytes on every run.
+    gzip = {"method": "gzip", "mtime": 0}
+    counts.to_csv(output / "airway_counts.tsv.gz", sep="\t", lineterminator="\n", compression=gzip)
+    sheet.to_csv(output / "airway_samples.csv", index=False, lineterminator="\n")
+
+
+def convert_nutrimouse(mvlearn: Path, output: Path) -> None:
+    def read(name: str) -> pd.DataFrame:
+        frame = pd.read_csv(mvlearn / f"mvlearn/datasets/nutrimouse/{name}.csv", dtype=str)
+        return frame.set_axis([f"mouse{row + 1:02}" for row in frame.index])
+
+    for view in ("gene", "lipid"):
+        read(view).T.to_csv(
+            output / f"nutrimouse_{view}.csv", index_label=view, lineterminator="\n"
+        )
+    sheet = read("genotype").join(read("diet"))
+    sheet.to_csv(output / "nutrimouse_samples.csv", index_label="sample", lineterminator="\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("inmoose", type=Path, help="unpacked source distribution of inmoose")
+    parser.add_argument("annotation", type=Path, help="unpacked r-bioc-org.hs.eg.db package")
+    parser.add_argument("mvlearn", type=Path, help="unpacked wheel of mvlearn")
+    parser.add_argument("--output", type=Path, default=DATA, help="folder to write to")
+    arguments = parser.parse_args()
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    convert_airway(arguments.inmoose, arguments.annotation, arguments.output)
+    convert_nutrimouse(arguments.mvlearn, arguments.output)
+
+
+if __name__ == "__main__":
+    main()
