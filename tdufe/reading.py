@@ -8,14 +8,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice, product
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
-from tdufe.table_files import MISSING, name_key, read_sheet, read_table
+from tdufe.table_files import MISSING, NUMBER, name_key, read_sheet, read_table
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 # What HTSeq, STAR and spreadsheet users add to the features.
 _SUMMARY_ROW = re.compile(
@@ -79,10 +80,11 @@ def read_tensor(
     else:
         table = _with_names_first(table, names)
     decimal, notes = table.attrs.get("decimal", "."), table.attrs.get("notes", [])
+    table.attrs = {}  # pandas would copy them for every column
     table = _with_named_columns(table)
     columns = _find_samples(table, names, heading)
     table, features, summaries = _feature_rows(table)
-    values = _numbers(table.iloc[:, columns], features, decimal)
+    values = _stack([_numbers(table.iloc[:, i], features, decimal) for i in columns])
 
     dims, shape = list(axes), [len(labels) for labels in axes.values()]
     coords: dict[str, tuple] = {"feature": ("feature", features)}
@@ -104,10 +106,11 @@ def read_tensor(
 
 
 def _text(values: pd.Series | pd.Index) -> list[str]:
+    cells = np.asarray(values, dtype=object)
     # pandas turns whole numbers into floats as soon as one is missing.
     return [
-        "" if missing else str(value).removesuffix(".0" if isinstance(value, float) else "").strip()
-        for value, missing in zip(values.tolist(), pd.isna(values.to_numpy()), strict=True)
+        (str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)).strip()
+        for cell in np.where(pd.isna(cells), "", cells).tolist()
     ]
 
 
@@ -132,11 +135,13 @@ def _with_names_first(frame: pd.DataFrame, data_columns: Sequence[str]) -> pd.Da
     """Move the index into the first column, unless it only numbers the rows."""
     numbers_rows = frame.index.name is None and frame.index.dtype.kind in "iu"
     first = "".join(_text(frame.columns[:1]))
-    if frame.shape[1] and numbers_rows and name_key(first) not in map(name_key, data_columns):
+    has_fractions = frame.iloc[:, :1].select_dtypes(float).mod(1).gt(0).any(axis=None)
+    holds_data = has_fractions or name_key(first) in map(name_key, data_columns)
+    if frame.shape[1] and numbers_rows and not holds_data:
         frame = frame.copy(deep=False)
     else:
         frame = frame.reset_index(allow_duplicates=True)
-    frame.attrs = {}
+    frame.attrs = {}  # the user's own could be taken for those that read_table sets
     return frame
 
 
@@ -224,7 +229,9 @@ def _lay_out(sheet: pd.DataFrame, factors: list[str]) -> tuple[list[int], dict[s
             f"The design has empty cells: no sample has {' or '.join(map(describe, empty))}. "
             f"A tensor needs every combination of levels. {remedy}"
         )
-    by_size = {len(rows): cell for cell, rows in reversed(cells.items())}
+    by_size: dict[int, tuple[str, ...]] = {}
+    for cell, rows in cells.items():
+        by_size.setdefault(len(rows), cell)
     if len(by_size) > 1:
         sizes = "; ".join(f"{describe(cell)} has {size}" for size, cell in by_size.items())
         raise ValueError(
@@ -295,10 +302,11 @@ def _feature_rows(table: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray, list[s
             "study, look for the counts among the series' supplementary files."
         )
     features = names[kept]
-    if repeated := [name for name, count in Counter(features).items() if count > 1]:
+    if len(set(features)) < len(features):
+        repeated = [name for name, count in Counter(features).items() if count > 1]
         raise ValueError(
             f"The table has duplicate features: {_listing(repeated)}. Put unique identifiers in "
-            "its first column, or merge the rows, as in table.groupby(first_column).sum()."
+            "its first column, or merge the rows, for example by their sum or mean."
         )
     return table if kept.all() else table[kept], features, names[is_summary].tolist()
 
@@ -313,23 +321,30 @@ def _parse_numbers(column: pd.Series, decimal: str) -> tuple[pd.Series, pd.Serie
 
 
 def _is_annotation(column: pd.Series) -> bool:
-    return column.dtype.kind not in "iuf" and all(
-        len(_parse_numbers(column.drop_duplicates(), decimal)[1]) for decimal in ".,"
+    return column.dtype.kind not in "iuf" and any(
+        cell not in MISSING and not NUMBER.fullmatch(cell) for cell in _text(column)
     )
 
 
-def _numbers(frame: pd.DataFrame, features: np.ndarray, decimal: str) -> np.ndarray:
-    values = np.empty(frame.shape[::-1])
-    for i, (sample, column) in enumerate(frame.items()):
-        if column.dtype.kind not in "iuf":
-            column, unreadable = _parse_numbers(column, decimal)
-            if len(unreadable):
-                raise ValueError(
-                    f"Sample {sample!r} has {unreadable.iloc[0][:60]!r} for feature "
-                    f"{features[unreadable.index[0]]!r}, which is not a number "
-                    f"({len(unreadable)} in that column). Write numbers with {decimal!r} as the "
-                    "decimal mark, without units or thousands separators, and leave missing "
-                    "values empty or write NA."
-                )
-        values[i] = column.to_numpy(float, na_value=np.nan)
-    return np.ascontiguousarray(values.T)
+def _numbers(column: pd.Series, features: np.ndarray, decimal: str) -> np.ndarray:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        return column.to_numpy()
+    numbers, unreadable = _parse_numbers(column, decimal)
+    if len(unreadable):
+        raise ValueError(
+            f"Sample {column.name!r} has {unreadable.iloc[0][:60]!r} for feature "
+            f"{features[unreadable.index[0]]!r}, which is not a number "
+            f"({len(unreadable)} in that column). Write numbers with {decimal!r} as the decimal "
+            "mark, without units or thousands separators, and leave missing values empty or "
+            "write NA."
+        )
+    return numbers.to_numpy(float)
+
+
+def _stack(columns: list[np.ndarray]) -> np.ndarray:
+    values = np.empty((len(columns[0]), len(columns)))
+    # Transposing blocks that fit the processor's cache is several times faster than all at once.
+    for start in range(0, len(values), 1000):
+        block = slice(start, start + 1000)
+        values[block] = np.array([column[block] for column in columns]).T
+    return values

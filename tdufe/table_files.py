@@ -5,11 +5,12 @@ import gzip
 import io
 import re
 import unicodedata
+import warnings
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
@@ -19,9 +20,10 @@ import pandas as pd
 MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 _SEPARATORS = "\t;,| "
 _WORKBOOKS = (".xlsx", ".xlsm")
-_ROWS_TO_INSPECT = 200
+_HEAD = 1000  # lines; a shorter file is always checked row by row
+_ROWS_TO_INSPECT = 50
 _COMMENT = re.compile(r'\s*"?[#!](?!\d)')  # "#1" is a name
-_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -30,80 +32,119 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def read_sheet(path: Path, factors: Sequence[str], encoding: str) -> pd.DataFrame:
+    """Read a sample sheet, with every cell as text."""
+    lines = _read_lines(path, encoding)
+    layout = _find_layout(lines, factors, samples=())
+    rows, _ = _collect_rows(path, lines, layout)
+    return layout.parse(_as_file(rows), dtype=str)
+
+
+def read_table(path: Path, samples: Sequence[str], encoding: str) -> pd.DataFrame:
+    """Read a table. Its attrs hold the "decimal" mark and the "notes" found among the rows."""
+    is_workbook = path.suffix.lower() in _WORKBOOKS
+    if not is_workbook and (frame := _read_regular_table(path, samples, encoding)) is not None:
+        return frame
+    lines = _read_lines(path, encoding)
+    layout = _find_layout(lines, samples, samples)
+    if not layout.samples:
+        # The first row and column are enough to show the user what the file has instead.
+        below = lines[layout.start + 1 : _HEAD]
+        frame = pd.DataFrame({0: [_split(line, layout.separator)[0] for line in below]})
+        return frame.reindex(columns=range(len(layout.header))).set_axis(layout.header, axis=1)
+    rows, notes = _collect_rows(path, lines, layout)
+    cells = layout.sample_cells(rows[:: len(rows) // _ROWS_TO_INSPECT + 1])
+    decimal = _decimal_mark(cells)
+    frame = layout.parse_numbers(_as_file(rows), decimal, low_memory=False)
+    frame.attrs["notes"] = notes
+    if is_workbook and decimal == ".":
+        return frame  # a workbook stores numbers, however it shows them
+    fractional = _rows_with_fractions(frame, layout.samples)[:_ROWS_TO_INSPECT]
+    cells += layout.sample_cells(rows[i] for i in fractional)
+    if example := _ambiguous_number(cells, decimal, layout.separator):
+        raise ValueError(
+            f"In {path.name}, {example!r} could mean {example.replace(decimal, '')} or "
+            f"{example.replace(',', '.')}: no number shows whether {decimal!r} marks thousands "
+            "or decimals. Save the table as .xlsx or without thousands separators, or pass a "
+            "DataFrame from pandas.read_csv with thousands= or decimal=."
+        )
+    return frame
+
+
 @dataclass
-class _Body:
-    """The rows under a header, each still a line of text, so that pandas can parse them in bulk."""
-
-    header: list[str]
+class _Layout:
+    start: int  # the header's line
     separator: str
-    rows: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    header: list[str]
+    samples: list[int]  # positions in the header
 
-    def parse(self, **options: object) -> pd.DataFrame:
+    def parse(self, source: Path | io.BytesIO, **options: object) -> pd.DataFrame:
         frame = pd.read_csv(
-            io.BytesIO("\n".join(self.rows).encode()),
+            source,
             sep=self.separator,
+            header=None,
             names=range(len(self.header)),  # pandas would rename duplicates, and so hide them
-            skipinitialspace=True,
             keep_default_na=False,
-            low_memory=False,
             **options,
         )
         frame.columns = self.header
         return frame
 
-    def cells(self, rows: Iterable[int], columns: list[int]) -> list[str]:
-        split_rows = (_split(self.rows[row], self.separator) for row in rows)
-        return [cells[i] for cells in split_rows for i in columns if i < len(cells)]
+    def parse_numbers(
+        self, source: Path | io.BytesIO, decimal: str, **options: object
+    ) -> pd.DataFrame:
+        # The identifiers are in or before the first column that has a name.
+        first_named = next(i for i, name in enumerate(self.header) if name)
+        text = {i: str for i in range(first_named + 1) if i not in self.samples}
+        missing = dict.fromkeys(self.samples, MISSING)
+        frame = self.parse(source, decimal=decimal, dtype=text, na_values=missing, **options)
+        frame.attrs["decimal"] = decimal
+        return frame
+
+    def sample_cells(self, rows: Iterable[str]) -> list[str]:
+        split_rows = (_split(row, self.separator) for row in rows)
+        return [cells[i] for cells in split_rows for i in self.samples if i < len(cells)]
 
 
-def read_sheet(path: Path, factors: Sequence[str], encoding: str) -> pd.DataFrame:
-    """Read a sample sheet, with every cell as text."""
-    lines = _read_lines(path, encoding)
-    start, separator = _find_names(lines, factors) or _find_first_full_row(lines)
-    body = _collect_rows(path, lines, start, separator, samples=())
-    return body.parse(dtype=str)
+def _as_file(rows: list[str]) -> io.BytesIO:
+    return io.BytesIO("\n".join(rows).encode())
 
 
-def read_table(path: Path, samples: Sequence[str], encoding: str) -> pd.DataFrame:
-    """Read a table. Its attrs hold the "decimal" mark and the "notes" found among the rows."""
-    lines = _read_lines(path, encoding)
-    start, separator = _find_names(lines, samples) or _find_first_full_row(lines)
-    if not _positions(_split(lines[start], separator), samples):
-        # Enough to show the user what the file has instead.
-        rows = [_split(line, separator) for line in lines[start : start + _ROWS_TO_INSPECT]]
-        return (
-            pd.DataFrame([row[:1] for row in rows[1:]])
-            .reindex(columns=range(len(rows[0])))
-            .set_axis(rows[0], axis=1)
-        )
-    body = _collect_rows(path, lines, start, separator, samples)
-    columns = _positions(body.header, samples)
-    spread = range(0, len(body.rows), len(body.rows) // _ROWS_TO_INSPECT + 1)
-    cells = body.cells(spread, columns)
-    numbers = "".join(filter(_NUMBER.fullmatch, cells))
-    decimal = "," if numbers.count(",") > numbers.count(".") else "."
+def _read_regular_table(path: Path, samples: Sequence[str], encoding: str) -> pd.DataFrame | None:
+    """Let pandas read a long file unaided, which is fastest. Give None if a row needs a look."""
+    head = _read_lines(path, encoding, _HEAD)
+    if len(head) < _HEAD or path.suffix.lower() == ".gz":
+        return None
+    layout = _find_layout(head, samples, samples)
+    separator, above, below = layout.separator, head[: layout.start + 1], head[layout.start + 1 :]
+    cells = layout.sample_cells(below[:_ROWS_TO_INSPECT])
+    decimal = _decimal_mark(cells)
+    if len(layout.samples) != len(samples) or _ambiguous_number(cells, decimal, separator):
+        return None
+    try:
+        with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
+            frame = layout.parse_numbers(path, decimal, skiprows=len(above), encoding=encoding)
+    except (ValueError, pd.errors.DtypeWarning):
+        return None
 
-    # The identifiers are in or before the first column that has a name.
-    first_named = next(i for i, name in enumerate(body.header) if name)
-    frame = body.parse(
-        decimal=decimal,
-        dtype={i: str for i in range(first_named + 1) if i not in columns},
-        na_values=dict.fromkeys(columns, MISSING),
-    )
-    if decimal == "," or path.suffix.lower() not in _WORKBOOKS:
-        floats = [i for i, dtype in enumerate(frame.dtypes) if i in columns and dtype.kind == "f"]
-        fractional = np.zeros(len(frame), dtype=bool)
-        for i in floats:
-            values = frame.iloc[:, i].to_numpy()
-            fractional |= values > np.floor(values)
-        cells += body.cells(np.flatnonzero(fractional)[:_ROWS_TO_INSPECT], columns)
-        _refuse_ambiguous_numbers(path, cells, decimal, separator)
-    frame.attrs = {"decimal": decimal, "notes": body.notes}
+    textual = [i for i, dtype in enumerate(frame.dtypes) if dtype.kind not in "iuf"]
+    text = "".join("".join(map(str, frame.iloc[:, i].tolist())) for i in textual)
+    # pandas pads short rows without a word; the count of separators gives them away.
+    expected = len(frame) * (len(layout.header) - 1) + "".join([*above, text]).count(separator)
+    with path.open("rb") as file:
+        blocks = (np.frombuffer(block, np.uint8) for block in iter(lambda: file.read(2**18), b""))
+        found = sum(np.count_nonzero(block == ord(separator)) for block in blocks)
+    if found != expected or "\n" in text or '"' in text or set(textual) & set(layout.samples):
+        return None
+    lacks_last = frame.iloc[:, layout.samples[-1]].isna().to_numpy()
+    has_empty_rows = frame[lacks_last].iloc[:, layout.samples].isna().all(axis=1).any()
+    mark_is_known = any(decimal in cell for cell in cells)
+    if has_empty_rows or (not mark_is_known and _rows_with_fractions(frame, layout.samples)):
+        return None
     return frame
 
 
-def _read_lines(path: Path, encoding: str) -> list[str]:
+def _read_lines(path: Path, encoding: str, limit: int | None = None) -> list[str]:
     if not path.is_file():
         raise FileNotFoundError(
             f"There is no file {path}. Check the name; a relative path starts from {Path.cwd()}."
@@ -117,7 +158,7 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
             text = cells.to_csv(sep="\t", header=False, index=False, lineterminator="\n")
         else:
             with (gzip.open if suffix == ".gz" else open)(path, "rt", encoding=encoding) as file:
-                text = file.read().removeprefix("\ufeff")
+                text = file.read() if limit is None else "".join(islice(file, limit))
         if "\0" in text:
             raise UnicodeError("the text holds NUL characters")
     except UnicodeError as error:
@@ -132,7 +173,7 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
         ) from error
     if not text or text.isspace():
         raise ValueError(f"{path.name} is empty. Of a workbook, only the first sheet is read.")
-    return text.split("\n")
+    return text.removeprefix("\ufeff").split("\n")
 
 
 def _split(line: str, separator: str, following: Iterable[str] = ()) -> list[str]:
@@ -154,19 +195,23 @@ def _header_candidates(lines: list[str]) -> list[tuple[int, str]]:
     # GEO's "!" lines repeat the sample names, and there may be hundreds of them.
     numbered = enumerate(lines)
     kept = (pair for pair in numbered if not pair[1].lstrip('"').startswith(("!", "##")))
-    return list(islice((pair for pair in kept if pair[1].strip()), _ROWS_TO_INSPECT))
+    return list(islice((pair for pair in kept if pair[1].strip()), 200))
 
 
 def _find_names(lines: list[str], names: Sequence[str]) -> tuple[int, str] | None:
     """Find the line, and the separator, that show the most of these names."""
     keys = set(map(name_key, names))
-    names_look_like_data = all(map(_NUMBER.fullmatch, keys))
-    matches = []
+    names_look_like_data = all(map(NUMBER.fullmatch, keys))
+    candidates, matches = _header_candidates(lines), []
     for separator in _SEPARATORS:
-        for number, line in _header_candidates(lines):
+        for number, line in (pair for pair in candidates if separator in pair[1]):
             cells = _split(line, separator)
-            if found := len(keys.intersection(map(name_key, cells))):
+            # A name in the first cell alone marks a title, or a row of a transposed table.
+            if keys.intersection(map(name_key, cells[1:])):
+                found = len(keys.intersection(map(name_key, cells)))
                 rank = (found, separator != " ", not _COMMENT.match(line), len(cells), -number)
+                if found == len(keys) > 2 and not _COMMENT.match(line):
+                    return number, separator
                 matches.append((rank, number, separator))
             is_full = sum(map(bool, cells)) >= len(keys) and not line.startswith("# ")
             if names_look_like_data and is_full:
@@ -200,34 +245,35 @@ def _filled_width(cells: list[str]) -> int:
     return max((i + 1 for i, cell in enumerate(cells) if cell), default=0)
 
 
-def _read_header(lines: list[str], separator: str, samples: Sequence[str]) -> list[str]:
-    """Split the first line, and mend the header that R writes one field short."""
-    header = _split(lines[0], separator)
-    below = (line for line in lines[1:] if line.strip() and not _COMMENT.match(line))
-    rows = [_split(line, separator) for line in below]
+def _find_layout(lines: list[str], names: Sequence[str], samples: Sequence[str]) -> _Layout:
+    """Find the header that holds these names, and mend it if R wrote it one field short."""
+    start, separator = _find_names(lines, names) or _find_first_full_row(lines)
+    header = _split(lines[start], separator)
+    below = lines[start + 1 : start + _ROWS_TO_INSPECT]
+    rows = [_split(line, separator) for line in below if line.strip() and not _COMMENT.match(line)]
     if not header[-1] and _positions(header[:1], samples):
         header.pop()  # a spreadsheet has padded it at the wrong end
     longer = [cells for cells in rows if len(cells) == len(header) + 1]
     if 2 * len(longer) > len(rows):
-        return ["", *header] if any(cells[-1] for cells in longer) else [*header, ""]
-    return header
+        header = ["", *header] if any(cells[-1] for cells in longer) else [*header, ""]
+    return _Layout(start, separator, header, _positions(header, samples))
 
 
-def _collect_rows(
-    path: Path, lines: list[str], start: int, separator: str, samples: Sequence[str]
-) -> _Body:
-    """Set blank rows and notes aside, and refuse the rows that pandas would pad or shift."""
-    header = _read_header(lines[start : start + _ROWS_TO_INSPECT], separator, samples)
-    body, width = _Body(header, separator), len(header)
-    columns = _positions(header, samples)
+def _has_simple_quotes(line: str, separator: str) -> bool:
+    return '"' not in line or (line.count('"') % 2 == 0 and f'{separator} "' not in line)
+
+
+def _collect_rows(path: Path, lines: list[str], layout: _Layout) -> tuple[list[str], list[str]]:
+    """Tell the rows of data from the notes, and refuse rows that pandas would pad or shift."""
+    start, separator, columns = layout.start, layout.separator, layout.samples
+    width = len(layout.header)
+    rows, notes = [], []
     numbered = enumerate(lines[start + 1 :], start + 2)
     after_gap = False
     for number, line in numbered:
-        is_plain = line[:2].lstrip('"')[:1].isalnum() and (
-            '"' not in line or line.count('"') % 2 == 0
-        )
+        is_plain = line[:2].lstrip('"')[:1].isalnum() and _has_simple_quotes(line, separator)
         if is_plain and not after_gap and line.count(separator) == width - 1:
-            body.rows.append(line)
+            rows.append(line)
             continue
 
         is_comment = bool(_COMMENT.match(line))
@@ -236,10 +282,10 @@ def _collect_rows(
             after_gap = True
             continue
         values = [cells[i] for i in columns if i < len(cells)]
-        is_data = len(cells) == width and any(map(_NUMBER.fullmatch, values))
+        is_data = len(cells) == width and any(map(NUMBER.fullmatch, values))
         is_sentence = width > 1 and _filled_width(cells) == 1 and " " in cells[0]
         if (is_comment and not is_data) or (is_sentence and (after_gap or len(cells) < width)):
-            body.notes.append(cells[0])
+            notes.append(cells[0])
             continue
 
         where = f"Line {number} of {path.name}"
@@ -254,21 +300,31 @@ def _collect_rows(
                 f"{separator!r}. If it is the last line, the file may have been cut off."
             )
         quoted = ['"' + cell.replace('"', '""') + '"' for cell in (cells + [""] * width)[:width]]
-        body.rows.append(separator.join(quoted))
+        rows.append(separator.join(quoted))
         after_gap = False
-    return body
+    return rows, notes
 
 
-def _refuse_ambiguous_numbers(path: Path, cells: list[str], decimal: str, separator: str) -> None:
-    marked = [cell for cell in cells if decimal in cell and _NUMBER.fullmatch(cell)]
+def _decimal_mark(cells: list[str]) -> str:
+    numbers = "".join(filter(NUMBER.fullmatch, cells))
+    return "," if numbers.count(",") > numbers.count(".") else "."
+
+
+def _rows_with_fractions(frame: pd.DataFrame, columns: list[int]) -> list[int]:
+    has_fraction = np.zeros(len(frame), dtype=bool)
+    for i, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "f" and i in columns:
+            values = frame.iloc[:, i].to_numpy()
+            has_fraction |= values > np.floor(values)
+    return np.flatnonzero(has_fraction).tolist()
+
+
+def _ambiguous_number(cells: list[str], decimal: str, separator: str) -> str | None:
+    """Give a number such as 1.234, if no other shows that its mark is a decimal one."""
+    marked = [cell for cell in cells if decimal in cell and NUMBER.fullmatch(cell)]
     if not marked or not all(map(_MAYBE_THOUSANDS.fullmatch, marked)):
-        return
+        return None
     # A table printed with three decimals throughout has no bare integers; grouped counts do.
+    has_integers = any(cell.lstrip("-").isdigit() for cell in cells)
     is_usual_mark = decimal == ("," if separator == ";" else ".")
-    if not is_usual_mark or any(cell.lstrip("-").isdigit() for cell in cells):
-        raise ValueError(
-            f"In {path.name}, {marked[0]!r} could mean {marked[0].replace(decimal, '')} or "
-            f"{marked[0].replace(',', '.')}: no number shows whether {decimal!r} marks thousands "
-            "or decimals. Save the table as .xlsx or without thousands separators, or pass a "
-            "DataFrame from pandas.read_csv with thousands= or decimal=."
-        )
+    return marked[0] if has_integers or not is_usual_mark else None
