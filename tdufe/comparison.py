@@ -1,0 +1,140 @@
+"""Score methods on many simulations."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tdufe.checking import require_choice, require_fdr
+from tdufe.regression import MODELS, categorical_regression
+from tdufe.results import Selection
+from tdufe.selection import METHODS, select
+from tdufe.significance import benjamini_hochberg
+from tdufe.simulation import Simulation
+
+Method = Callable[[np.ndarray], Any]
+
+_NAMED: dict[str, Method] = {
+    **{name: partial(select, method=name) for name in METHODS},
+    **{name: partial(categorical_regression, design=name) for name in MODELS},
+    "moderated": partial(categorical_regression, design="two_group", moderated=True),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """`runs` has a row for each run and method; `summary` has a row for each method.
+
+    The columns count true and false positives and negatives. `fdr` is false / max(1, selected).
+    In `summary` each is a mean, with its standard error under `…_se` (infinite for a single run).
+    """
+
+    runs: pd.DataFrame
+    summary: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return f"{self._title()}\n{self._shown().to_string(float_format='%.3f')}"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{self._title()}</p>{self._shown().to_html(float_format='{:.3f}'.format)}"
+
+    def _title(self) -> str:
+        n_features = self.summary[["tp", "fp", "fn", "tn"]].iloc[0].sum()
+        n_runs = len(self.runs) // len(self.summary)
+        return f"Means and standard errors of {n_runs:,} runs with {n_features:,.0f} features"
+
+    def _shown(self) -> pd.DataFrame:
+        return self.summary[["tp", "tp_se", "fp", "fp_se", "fdr", "fdr_se"]]
+
+
+def compare(
+    simulations: Iterable[Simulation],
+    methods: Sequence[str] | Mapping[str, Method | str],
+    fdr: float = 0.05,
+) -> Comparison:
+    """Run every method on every simulation, and count what each selects.
+
+    A progress bar appears if the work takes more than two seconds.
+
+    Parameters
+    ----------
+    simulations
+        Any iterable of simulations, such as `article_runs()` or `simulate_runs(200)`.
+    methods
+        Names: "article" (the first feature vector), "optimized_sd", "calibrated", "additive",
+        "four_cell", "two_group", or "moderated" (two-group with shrunk variances). Or a mapping
+        from your own names to these, or to functions from x to P-values or a selection.
+    fdr
+        The level at which Benjamini–Hochberg selects.
+
+    Examples
+    --------
+    >>> import tdufe
+    >>> compare(tdufe.article_runs(), ["article", "additive"]).summary["tp"].to_dict()
+    {'article': 8.03, 'additive': 1.55}
+    """
+    from tqdm.auto import tqdm  # slow to import, and needed only here
+
+    require_fdr(fdr)
+    functions = _functions(methods)
+    if isinstance(simulations, Simulation):
+        simulations = [simulations]
+    rows = []
+    for run, sim in enumerate(tqdm(simulations, unit="run", delay=2, leave=False)):
+        if not (hasattr(sim, "x") and np.shape(getattr(sim, "truth", ())) == np.shape(sim.x)[:1]):
+            raise TypeError(
+                "Each simulation needs x, and a truth with one entry for each feature. "
+                "Pass results of tdufe.simulate, or tdufe.Simulation(x, truth)."
+            )
+        truth = np.asarray(sim.truth, dtype=bool)
+        for name, function in functions.items():
+            selected = _qvalues(name, function(sim.x), len(truth)) < fdr
+            tn, fp, fn, tp = np.bincount(2 * truth + selected, minlength=4).tolist()
+            rows.append((run, name, tp, fp, fn, tn, fp / max(1, tp + fp)))
+    if not rows:
+        raise ValueError(
+            "There is nothing to compare. Give at least one method and one simulation; "
+            "a generator is empty once it has been used."
+        )
+    runs = pd.DataFrame(rows, columns=["run", "method", "tp", "fp", "fn", "tn", "fdr"])
+    by_method = runs.drop(columns="run").groupby("method", sort=False)
+    errors = by_method.sem().fillna(np.inf).add_suffix("_se")
+    return Comparison(runs, by_method.mean().join(errors))
+
+
+def _functions(methods: Sequence[str] | Mapping[str, Method | str]) -> dict[str, Method]:
+    if not isinstance(methods, Mapping):
+        names = methods if isinstance(methods, Iterable) and not isinstance(methods, str) else [methods]
+        methods = {getattr(name, "__name__", str(name)): name for name in names}
+    functions = {}
+    for name, method in methods.items():
+        if callable(method):
+            functions[name] = partial(_on_a_copy, method)
+        else:
+            require_choice(method, "method", _NAMED)
+            functions[name] = _NAMED[method]
+    return functions
+
+
+def _on_a_copy(method: Method, x: np.ndarray) -> Any:
+    # A learner's function may centre x in place, which must not reach the next method.
+    return method(x.copy())
+
+
+def _qvalues(name: str, result: Any, n_features: int) -> np.ndarray:
+    if isinstance(result, Selection):
+        result, adjust = result.qvalues, np.asarray
+    else:
+        result, adjust = np.asarray(result), benjamini_hochberg
+    if result.shape != (n_features,) or result.dtype == bool:
+        raise ValueError(
+            f"Method {name!r} returned {result.dtype} values of shape {result.shape}. "
+            f"Return one P-value for each of the {n_features:,} features."
+        )
+    try:
+        return adjust(result)
+    except ValueError as error:
+        raise ValueError(f"Method {name!r}: {error}") from None

@@ -1,0 +1,112 @@
+"""Names of axes, levels and features, carried from the input to tables and plots."""
+
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from tdufe.checking import Tensor, is_integer, require_choice, require_integer
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The labels of a tensor. A plain array has the axes feature, j, k, … and numbered levels."""
+
+    shape: tuple[int, ...]
+    dims: tuple[str, ...]
+    coords: dict[str, xr.Variable]
+
+    @classmethod
+    def of(cls, x: Tensor, shape: tuple[int, ...]) -> "Labels":
+        if isinstance(x, pd.DataFrame):
+            names = {"feature": x.index.to_flat_index(), "sample": x.columns.to_flat_index()}
+            coords = {dim: xr.Variable(dim, index.to_numpy()) for dim, index in names.items()}
+            return cls(shape, tuple(names), coords)
+        if isinstance(x, xr.DataArray):
+            coords = {str(name): values for name, values in x.coords.variables.items()}
+            return cls(shape, tuple(map(str, x.dims)), coords)
+        sample_dims = [chr(ord("j") + axis) for axis in range(len(shape) - 1)]
+        return cls(shape, ("feature", *(sample_dims if len(shape) > 2 else ["sample"])), {})
+
+    def __str__(self) -> str:
+        layout = " × ".join(f"{n} {d}" for d, n in zip(self.dims[1:], self.shape[1:], strict=True))
+        text = f"{self.shape[0]:,} features × {prod(self.shape[1:]):,} samples"
+        return f"{text} ({layout})" if len(self.shape) > 2 else text
+
+    def axis(self, axis: int | str) -> int:
+        """Return the number of an axis that is given by name or number."""
+        if is_integer(axis):
+            require_integer(axis, "The axis", -len(self.dims), len(self.dims) - 1)
+            return int(axis) % len(self.dims)
+        require_choice(axis, "axis", self.dims)
+        return self.dims.index(str(axis))
+
+    def levels(self, axis: int) -> pd.Index:
+        dim = self.dims[axis]
+        values = self.coords[dim].values if dim in self.coords else range(self.shape[axis])
+        return pd.Index(values, name=dim, tupleize_cols=False)
+
+    def features(self) -> pd.DataFrame:
+        """Return a table with a row for each feature and a column for each annotation."""
+        annotations = {
+            name: values.values
+            for name, values in self.coords.items()
+            if values.dims == self.dims[:1] and name != self.dims[0]
+        }
+        return pd.DataFrame(annotations, index=self.levels(0))
+
+    def factor_names(self) -> list[str]:
+        """Return the names of the sample axes, and of the other coordinates on them."""
+        extra = [name for name, v in self.coords.items() if v.dims and self.dims[0] not in v.dims]
+        return list(dict.fromkeys([*self.dims[1:], *extra]))
+
+    def factor(self, name: int | str) -> np.ndarray:
+        """Return each sample's level of an axis or a sample coordinate, in the samples' shape."""
+        sizes = dict(zip(self.dims[1:], self.shape[1:], strict=True))
+        if is_integer(name):
+            name = self.dims[self.axis(name)]
+        if name == self.dims[0]:
+            raise ValueError("Axis 0 holds the features. Name a sample axis: 1 or higher.")
+        require_choice(name, "factor", self.factor_names())
+        key = str(name)
+        variable = self.coords[key] if key in self.coords else xr.Variable(key, range(sizes[key]))
+        levels = variable.set_dims(sizes).values
+        if pd.isna(levels).any() or (levels.astype(str) == "").any():
+            raise ValueError(f"Some samples have no level of {key!r}. Fill it in, or drop them.")
+        return levels
+
+    def indicators(self, name: int | str) -> np.ndarray:
+        """Return a samples × levels matrix of zeros and ones for a factor."""
+        codes, levels = pd.factorize(self.factor(name).ravel())
+        return (codes[:, None] == np.arange(len(levels))).astype(float)
+
+    def sample_names(self) -> list[str]:
+        """Name every sample by its levels, in C order."""
+        levels = [self.levels(axis) for axis in range(1, len(self.dims))]
+        return [", ".join(map(str, cell)) for cell in product(*levels)]
+
+    def describe(self, samples: np.ndarray) -> str:
+        """Put a boolean mask over the samples into words, as briefly as the labels allow."""
+        used = [np.unique(positions) for positions in np.nonzero(samples)]
+        if prod(map(len, used)) != samples.sum():
+            cells = np.array(self.sample_names())[samples.ravel()]
+            return f"({', '.join(self.dims[1:])}) = " + _listed([f"({c})" for c in cells])
+        if len(self.dims) == 2:
+            for name, values in self.coords.items():
+                if values.dims == self.dims[1:] and name != self.dims[1]:
+                    inside = pd.unique(values.values[samples])
+                    if len(inside) < samples.sum() == pd.Index(values.values).isin(inside).sum():
+                        return f"{name} = {_listed(list(inside))}"
+        return " and ".join(
+            f"{self.dims[axis]} = {_listed(list(self.levels(axis)[positions]))}"
+            for axis, positions in enumerate(used, start=1)
+            if len(positions) < self.shape[axis]
+        )
+
+
+def _listed(names: list, limit: int = 6) -> str:
+    rest = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(map(str, names[:limit])) + rest
