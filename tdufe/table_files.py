@@ -97,7 +97,8 @@ class _Layout:
         first_named = next(i for i, name in enumerate(self.header) if name)
         text = {i: str for i in range(first_named + 1) if i not in self.samples}
         missing = dict.fromkeys(self.samples, MISSING)
-        frame = self.parse(source, decimal=decimal, dtype=text, na_values=missing, **options)
+        # dtype= would do too, but makes pandas 2 box every number on the way.
+        frame = self.parse(source, decimal=decimal, converters=text, na_values=missing, **options)
         frame.attrs["decimal"] = decimal
         return frame
 
