@@ -7,11 +7,35 @@ from tdufe.article import article_data, article_runs
 from tdufe.comparison import Comparison, compare
 from tdufe.counts import log_cpm
 from tdufe.decomposition import Decomposition, hosvd
+from tdufe.reading import read_tensor
 from tdufe.regression import categorical_regression
 from tdufe.results import Selection
+from tdufe.saving import save_table
 from tdufe.selection import select
 from tdufe.significance import benjamini_hochberg
 from tdufe.simulation import Simulation, simulate, simulate_runs
+from tdufe.views import select_views, view_components
+
+__all__ = [
+    "Comparison",
+    "Decomposition",
+    "Selection",
+    "Simulation",
+    "article_data",
+    "article_runs",
+    "benjamini_hochberg",
+    "categorical_regression",
+    "compare",
+    "hosvd",
+    "log_cpm",
+    "read_tensor",
+    "save_table",
+    "select",
+    "select_views",
+    "simulate",
+    "simulate_runs",
+    "view_components",
+]
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -15,7 +15,7 @@ N_FOLDS = 10
 N_PERMUTATIONS = 100
 _N_CANDIDATES = 300
 # The most that a permuted copy may correlate with the pattern, and with another copy.
-_RESEMBLANCE, _REPEAT = 0.45, 0.6
+_RESEMBLANCE, _REPEAT = 0.45, 0.61
 
 # Given each feature's fold, and perhaps a pattern to stay near: a pattern for each fold.
 Fitter = Callable[[np.ndarray, np.ndarray | None], np.ndarray]
@@ -60,8 +60,9 @@ class Standardised:
     def test(self, fit: Fitter, chosen: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Return P-values and the pattern tested: `chosen`, or else the one the folds agree on."""
         # Dealing folds by size, which no permutation changes, makes feature order irrelevant.
+        sizes = np.vecdot(self.z, self.z).astype(np.float32)
         folds = np.empty(len(self.z), dtype=int)
-        folds[np.argsort(np.vecdot(self.z, self.z))] = np.arange(len(self.z)) % N_FOLDS
+        folds[np.argsort(sizes, kind="stable")] = np.arange(len(self.z)) % N_FOLDS
 
         def attempt(near: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
             patterns = unit_length(centred_within(fit(folds, near), self.strata))
@@ -115,11 +116,12 @@ def _distinct_copies(patterns: np.ndarray, strata: np.ndarray) -> np.ndarray:
     """
     shuffled = np.random.default_rng(0).permuted(np.tile(strata, (_N_CANDIDATES, 1, 1)), axis=2)
     orders = shuffled.reshape(_N_CANDIDATES, -1)[:, np.argsort(strata.ravel())]
-    candidates = patterns.astype(np.float32).take(orders, axis=1)
-    likeness = np.abs(candidates @ patterns[:, :, None])[..., 0]
+    candidates = patterns.take(orders, axis=1)
+    # Rounded, so that every machine breaks ties in the same way.
+    likeness = np.abs(candidates @ patterns[:, :, None])[..., 0].round(9)
     likeness[likeness > _RESEMBLANCE] = np.inf
     each_fold = np.arange(len(patterns))
-    copies = []
+    copies: list[np.ndarray] = []
     while len(copies) < N_PERMUTATIONS and (left := likeness.min(axis=1) < np.inf).any():
         best = likeness.argmin(axis=1)
         copy = candidates[each_fold, best] * left[:, None]

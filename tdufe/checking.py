@@ -4,14 +4,14 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 from numpy.typing import ArrayLike
 
-Tensor = ArrayLike | xr.DataArray | pd.DataFrame
+Tensor: TypeAlias = ArrayLike | xr.DataArray | pd.DataFrame
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -142,3 +142,8 @@ def one_per_axis(values: Any, name: str, axes: str, n_axes: int) -> tuple[Any, .
             f"{name} needs one entry for each of the {n_axes} {axes}, but is {values!r}."
         )
     return entries
+
+
+def require_type(value: object, kind: type, maker: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"Pass the result of {maker}, not a {type(value).__name__}.")

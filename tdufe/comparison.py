@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from tdufe.checking import require_choice, require_fdr
+from tdufe.preparation import METHODS
 from tdufe.regression import MODELS, categorical_regression
 from tdufe.results import Selection
-from tdufe.selection import METHODS, select
+from tdufe.selection import select
 from tdufe.significance import benjamini_hochberg
 from tdufe.simulation import Simulation
 
@@ -107,9 +108,11 @@ def compare(
 
 def _functions(methods: Sequence[str] | Mapping[str, Method | str]) -> dict[str, Method]:
     if not isinstance(methods, Mapping):
-        names = methods if isinstance(methods, Iterable) and not isinstance(methods, str) else [methods]
+        names = (
+            methods if isinstance(methods, Iterable) and not isinstance(methods, str) else [methods]
+        )
         methods = {getattr(name, "__name__", str(name)): name for name in names}
-    functions = {}
+    functions: dict[str, Method] = {}
     for name, method in methods.items():
         if callable(method):
             functions[name] = partial(_on_a_copy, method)
@@ -125,16 +128,15 @@ def _on_a_copy(method: Method, x: np.ndarray) -> Any:
 
 
 def _qvalues(name: str, result: Any, n_features: int) -> np.ndarray:
-    if isinstance(result, Selection):
-        result, adjust = result.qvalues, np.asarray
-    else:
-        result, adjust = np.asarray(result), benjamini_hochberg
+    if isinstance(result, Selection) and len(result.pvalues) == n_features:
+        return result.qvalues
+    result = np.asarray(getattr(result, "pvalues", result))
     if result.shape != (n_features,) or result.dtype == bool:
         raise ValueError(
             f"Method {name!r} returned {result.dtype} values of shape {result.shape}. "
             f"Return one P-value for each of the {n_features:,} features."
         )
     try:
-        return adjust(result)
+        return benjamini_hochberg(result)
     except ValueError as error:
         raise ValueError(f"Method {name!r}: {error}") from None

@@ -1,6 +1,7 @@
 """The higher-order singular value decomposition."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from math import prod
 
 import numpy as np
@@ -33,6 +34,13 @@ class Decomposition(TuckerTensor):
     def __init__(self, core: np.ndarray, factors: list[np.ndarray], labels: Labels) -> None:
         super().__init__((core, factors))
         self.labels = labels
+
+    def checked_component(self, component: Sequence[int] | int) -> tuple[int, ...]:
+        """Return `component` as one valid index for each sample axis, or explain what is wrong."""
+        indices = one_per_axis(component, "component", "sample axes", self.core.ndim - 1)
+        for index, dim, size in zip(indices, self.labels.dims[1:], self.rank[1:], strict=True):
+            require_integer(index, f"The component of {dim}, counted from 0,", 0, size - 1)
+        return tuple(map(int, indices))
 
     def __repr__(self) -> str:
         shapes = ", ".join(str(factor.shape) for factor in self.factors)
@@ -148,18 +156,22 @@ def _blocks(tall: np.ndarray) -> Iterator[np.ndarray]:
 def _spectrum(tall: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray]:
     """Return singular values and right vectors, of which the first `rank` are accurate."""
     with np.errstate(all="ignore"):
-        gram = sum(block.T @ block for block in _blocks(tall))
+        gram = _gram(_blocks(tall))
         if not 1e-200 < np.trace(gram) < 1e200:
             raise FloatingPointError
     sizes, vectors = _gram_root(gram)
     if sizes[0] < _GRAM_SPREAD * sizes[rank - 1]:
         return sizes, vectors
     # In this basis the columns are nearly orthogonal, so at equal length their Gram matrix is safe.
-    gram = sum(turned.T @ turned for turned in (block @ vectors for block in _blocks(tall)))
+    gram = _gram(block @ vectors for block in _blocks(tall))
     lengths = np.maximum(np.sqrt(np.diag(gram)), 1e-20 * sizes[0])
     inner_sizes, inner = _gram_root(gram / lengths / lengths[:, None])
     _, sizes, turn = np.linalg.svd((inner * inner_sizes).T * lengths)
     return sizes, vectors @ turn.T
+
+
+def _gram(blocks: Iterator[np.ndarray]) -> np.ndarray:
+    return reduce(np.add, (block.T @ block for block in blocks))
 
 
 def _gram_root(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

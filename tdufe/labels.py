@@ -20,7 +20,7 @@ class Labels:
     coords: dict[str, xr.Variable]
 
     @classmethod
-    def of(cls, x: Tensor, shape: tuple[int, ...]) -> "Labels":
+    def of(cls, x: Tensor | None, shape: tuple[int, ...]) -> "Labels":
         if isinstance(x, pd.DataFrame):
             names = {"feature": x.index.to_flat_index(), "sample": x.columns.to_flat_index()}
             coords = {dim: xr.Variable(dim, index.to_numpy()) for dim, index in names.items()}
@@ -63,19 +63,22 @@ class Labels:
         extra = [name for name, v in self.coords.items() if v.dims and self.dims[0] not in v.dims]
         return list(dict.fromkeys([*self.dims[1:], *extra]))
 
-    def factor(self, name: int | str) -> np.ndarray:
-        """Return each sample's level of an axis or a sample coordinate, in the samples' shape."""
+    def per_sample(self, name: str) -> np.ndarray:
+        """Return each sample's value of an axis or a coordinate, in the samples' shape."""
         sizes = dict(zip(self.dims[1:], self.shape[1:], strict=True))
+        values = self.coords[name] if name in self.coords else xr.Variable(name, range(sizes[name]))
+        return values.set_dims(sizes).values
+
+    def factor(self, name: int | str) -> np.ndarray:
+        """Like `per_sample`, for a name or axis number from the user. No level may be missing."""
         if is_integer(name):
             name = self.dims[self.axis(name)]
         if name == self.dims[0]:
             raise ValueError("Axis 0 holds the features. Name a sample axis: 1 or higher.")
         require_choice(name, "factor", self.factor_names())
-        key = str(name)
-        variable = self.coords[key] if key in self.coords else xr.Variable(key, range(sizes[key]))
-        levels = variable.set_dims(sizes).values
+        levels = self.per_sample(str(name))
         if pd.isna(levels).any() or (levels.astype(str) == "").any():
-            raise ValueError(f"Some samples have no level of {key!r}. Fill it in, or drop them.")
+            raise ValueError(f"Some samples have no level of {name!r}. Fill it in, or drop them.")
         return levels
 
     def indicators(self, name: int | str) -> np.ndarray:
@@ -83,30 +86,7 @@ class Labels:
         codes, levels = pd.factorize(self.factor(name).ravel())
         return (codes[:, None] == np.arange(len(levels))).astype(float)
 
-    def sample_names(self) -> list[str]:
-        """Name every sample by its levels, in C order."""
-        levels = [self.levels(axis) for axis in range(1, len(self.dims))]
+    def sample_names(self, first_axis: int = 1) -> list[str]:
+        """Name every combination of levels from `first_axis` on, in C order."""
+        levels = [self.levels(axis) for axis in range(first_axis, len(self.dims))]
         return [", ".join(map(str, cell)) for cell in product(*levels)]
-
-    def describe(self, samples: np.ndarray) -> str:
-        """Put a boolean mask over the samples into words, as briefly as the labels allow."""
-        used = [np.unique(positions) for positions in np.nonzero(samples)]
-        if prod(map(len, used)) != samples.sum():
-            cells = np.array(self.sample_names())[samples.ravel()]
-            return f"({', '.join(self.dims[1:])}) = " + _listed([f"({c})" for c in cells])
-        if len(self.dims) == 2:
-            for name, values in self.coords.items():
-                if values.dims == self.dims[1:] and name != self.dims[1]:
-                    inside = pd.unique(values.values[samples])
-                    if len(inside) < samples.sum() == pd.Index(values.values).isin(inside).sum():
-                        return f"{name} = {_listed(list(inside))}"
-        return " and ".join(
-            f"{self.dims[axis]} = {_listed(list(self.levels(axis)[positions]))}"
-            for axis, positions in enumerate(used, start=1)
-            if len(positions) < self.shape[axis]
-        )
-
-
-def _listed(names: list, limit: int = 6) -> str:
-    rest = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(map(str, names[:limit])) + rest

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tdufe.decomposition import orientation
+from tdufe.description import where_high
 from tdufe.labels import Labels
 from tdufe.patterns import centred, high_side, unit_length
 from tdufe.significance import SdScan, benjamini_hochberg
@@ -74,10 +75,10 @@ class Selection:
     def __repr__(self) -> str:
         return "\n".join(f"{name + ':':<10}{text}" for name, text in self._summary().items())
 
-    @property
+    @cached_property
     def _high(self) -> str:
         assert self.pattern is not None
-        return self.labels.describe(high_side(self.pattern))
+        return where_high(self.pattern, self.labels)
 
     def _summary(self) -> dict:
         lines = {}

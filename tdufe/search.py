@@ -36,21 +36,20 @@ def strongest_patterns(z: np.ndarray, folds: np.ndarray, start: np.ndarray | Non
 
     `z` holds centred features with noise of SD 1. With a `start`, only that one is tried.
     """
-    z = z.astype(np.float32)
     n_folds = folds.max() + 1
     members = [z[folds == fold].reshape(-1, z[0].size) for fold in range(n_folds)]
     if start is None:
         starts = _starts(z, folds, members)
     else:
-        starts = np.broadcast_to(start.astype(np.float32), (n_folds, 1, start.size))
+        starts = np.broadcast_to(start, (n_folds, 1, start.size))
     vectors = _rank_one(starts.reshape(*starts.shape[:2], *z.shape[1:]), z.ndim - 1)
-    ones = np.ones(starts.shape[:2], dtype=np.float32)
+    ones = np.ones(starts.shape[:2])
     fits = _Fits(vectors, ones * min(0.1, 10 / len(z)), 16 * ones, 0 * ones)
     for n_kept, n_steps in _SCHEDULE:
         fits = fits.best(n_kept)
         for _ in range(n_steps):
             fits = _em_step(fits, members, z.shape[1:])
-    return _patterns(fits.vectors)[:, 0].astype(float)
+    return _patterns(fits.vectors)[:, 0]
 
 
 def _starts(z: np.ndarray, folds: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
@@ -79,7 +78,7 @@ def _em_step(fits: _Fits, members: list[np.ndarray], shape: tuple[int, ...]) -> 
     slope = (fits.gain / (1 + fits.gain) / 2).reshape(-1, 1)
     log_odds = (np.log(fits.share / (1 - fits.share)) - np.log1p(fits.gain) / 2).reshape(-1, 1)
     pull = np.zeros_like(patterns)
-    totals = np.zeros((2, n_folds, n_starts), dtype=np.float32)
+    totals = np.zeros((2, n_folds, n_starts))
     step = max(256, _BLOCK_VALUES // (n_folds * n_starts))
     for fold, features in enumerate(members):
         others = (np.arange(n_folds) != fold)[:, None]
@@ -91,7 +90,7 @@ def _em_step(fits: _Fits, members: list[np.ndarray], shape: tuple[int, ...]) -> 
             sums = np.stack([loaded.sum(axis=1), np.log(1 + odds).sum(axis=1)])
             totals += others * sums.reshape(totals.shape)
             pull += others[..., None] * ((loaded * scores) @ block).reshape(pull.shape)
-    sizes = np.array([[len(features)] for features in members], dtype=np.float32)
+    sizes = np.array([[len(features)] for features in members])
     n_used = sizes.sum() - sizes
     n_loaded = np.maximum(totals[0], 1e-3)
     return _Fits(

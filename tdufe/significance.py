@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from scipy.special import erfc, ndtri
 
@@ -10,6 +11,7 @@ from tdufe.checking import as_numbers
 
 _N_BINS = 100
 _SCAN_FDR = 0.01
+_VALLEY = 73  # a valley is the lowest point within this many steps (20%) on either side
 
 
 def benjamini_hochberg(pvalues: ArrayLike) -> np.ndarray:
@@ -65,8 +67,7 @@ def scan_sd(loadings: np.ndarray) -> SdScan:
             f"The optimised SD needs {_N_BINS} or more varying features for its histogram, most "
             f"with a loading other than zero; there are {n}. Use method='calibrated'."
         )
-    # Half of the features are null, so their SD is near the typical one. A far larger SD would
-    # crowd every feature into a single bin, which looks perfectly flat.
+    # Most features are null, so their SD is near the typical one.
     trials = typical * np.geomspace(1 / 4, 3, 1001)
 
     # Benjamini–Hochberg selects a feature at every SD below its `reach`.
@@ -78,5 +79,11 @@ def scan_sd(loadings: np.ndarray) -> SdScan:
     below = np.searchsorted(sizes, edges.T).T
     counts = np.ma.masked_array(np.diff(below), mask=below[:, :-1] >= n_unselected[:, None])
     unevenness = counts.std(axis=1, ddof=1).filled(np.inf)
+    # An SD that selects most features leaves a few nearly empty bins, which look flat.
     unevenness[n_unselected < n / 2] = np.inf
-    return SdScan(trials, unevenness, float(trials[unevenness.argmin()]))
+    # With many true features there is a second valley, where the SD is so large that they pass
+    # for noise. So look beyond 1.5 typical SDs only as far as the first valley.
+    nearby = sliding_window_view(np.pad(unevenness, _VALLEY, mode="edge"), 2 * _VALLEY + 1)
+    first_valley = ((unevenness == nearby.min(axis=1)) & np.isfinite(unevenness)).argmax()
+    plausible = trials <= max(1.5 * typical, trials[first_valley])
+    return SdScan(trials, unevenness, float(trials[unevenness[plausible].argmin()]))

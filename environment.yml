@@ -1,0 +1,11 @@
+# conda env create -f environment.yml, or the same with mamba or micromamba
+name: tdufe
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - pip:
+      - -c constraints.txt
+      - -e .[lab,test]

@@ -1,0 +1,56 @@
+"""Set up a local environment, then use it. Further arguments are passed on.
+
+python start.py         open the first lesson in JupyterLab
+python start.py test    run the tests
+python start.py run     run the environment's Python
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENV = ROOT / ".venv"
+PYTHON = ENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LAB = ["-m", "jupyterlab", "--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb"]
+COMMANDS = {"test": ["-m", "pytest"], "run": []}
+
+
+def install() -> None:
+    stamp = ENV / "installed"  # empty while an install is under way
+    wanted = bytes(ROOT) + b"".join(
+        (ROOT / f).read_bytes() for f in ("pyproject.toml", "constraints.txt")
+    )
+    found = stamp.read_bytes() if stamp.exists() else None
+    if found == wanted and PYTHON.exists():
+        return
+    print("Installing into .venv. This takes a few minutes, once.", flush=True)
+    if found == b"" or (found and not PYTHON.exists()):
+        shutil.rmtree(ENV, ignore_errors=True)
+    ENV.mkdir(exist_ok=True)
+    stamp.write_bytes(b"")
+    if not PYTHON.exists():
+        venv.create(ENV, with_pip=True, symlinks=os.name != "nt")
+    if subprocess.call(
+        [PYTHON, "-m", "pip", "install", "-c", "constraints.txt", "-e", ".[lab,test]"]
+    ):
+        sys.exit("The install failed; see above. Check your connection, and run this again.")
+    stamp.write_bytes(wanted)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("tdufe needs Python 3.11 or newer. Install one, and run this with it.")
+    os.chdir(ROOT)
+    install()
+    words = sys.argv[1:]
+    words = COMMANDS[words[0]] + words[1:] if words and words[0] in COMMANDS else LAB + words
+    os.environ["PATH"] = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", "")
+    if os.name != "nt":
+        os.execv(PYTHON, [str(PYTHON), *words])
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the child to answer
+    sys.exit(subprocess.call([str(PYTHON), *words]))

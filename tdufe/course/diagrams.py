@@ -1,0 +1,106 @@
+"""Schematic drawings for the lessons. They show no data."""
+
+import numpy as np
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Polygon
+
+_PALE, _ORANGE, _BLUE, _GREEN = "#E4E9EE", "#F0A060", "#8EC4E8", "#8FD5BE"
+_DEPTH = np.array([0.5, 0.4])
+
+
+def tensor() -> None:
+    """Draw the article's tensor, with its planted block."""
+    ax = _canvas(6, 4)
+    planted = np.zeros((11, 6, 6), dtype=bool)
+    planted[:3, :3, :3] = True
+    _cubes(ax, np.where(planted, _ORANGE, _PALE), 0, 0)
+    ax.text(-0.5, -5.5, "features i (axis 0)", rotation=90, ha="right", va="center")
+    ax.text(3, -11.4, "j (axis 1)", ha="center", va="top")
+    ax.text(8, -10.4, "k (axis 2)", rotation=39, ha="center", va="center")
+    arrow = {"arrowstyle": "->"}
+    text = "the planted block:\na few features, in the\nfirst half of j and of k"
+    ax.annotate(text, (1.5, -1.5), (-9, 0), arrowprops=arrow, va="center")
+    text = "one sample: a column\nthrough all the features"
+    ax.annotate(text, (7.75, 1.3), (10, 1.5), arrowprops=arrow, va="center")
+    ax.annotate(
+        "one feature:\na 6 × 6 layer", (8.7, -4.3), (11, -4.3), arrowprops=arrow, va="center"
+    )
+    _show(ax, (-9.5, 18), (-12.5, 3))
+
+
+def unfolding() -> None:
+    """Draw the 3 × 4 × 2 tensor of the numbers 0 to 23, and its three unfoldings."""
+    ax = _canvas(8.4, 4)
+    numbers = np.arange(24).reshape(3, 4, 2)
+    colours = np.array([_ORANGE, _BLUE, _GREEN])[numbers // 8]
+    for k in range(2):
+        _table(ax, numbers[:, :, k], colours[:, :, k], 0, -5 * k, f"t[:, :, {k}]")
+    for axis, (x, y) in enumerate([(6.5, 0), (16, 0), (6.5, -6)]):
+        cells = [np.moveaxis(a, axis, 0).reshape(a.shape[axis], -1) for a in (numbers, colours)]
+        _table(ax, cells[0], cells[1], x, y, f"along axis {axis}: {len(cells[0])} rows")
+    ax.plot([5.2, 5.2], [0.8, -8], color="grey", linewidth=0.8)
+    _show(ax, (-0.3, 22.3), (-8.3, 1.2))
+
+
+def tucker() -> None:
+    """Draw a tensor as a core between three factor matrices."""
+    ax = _canvas(8, 3.4)
+    _cubes(ax, np.full((10, 4, 4), _PALE), 0, 0)
+    ax.text(2, -10.5, "data x\nN × M × K", ha="center", va="top")
+    ax.text(7.6, -4.5, "=", size=20, ha="center", va="center")
+    _cubes(ax, np.full((10, 3, 1), _BLUE), 9.5, 0)
+    ax.text(11, -10.5, "feature vectors\nN × R₁", ha="center", va="top")
+    _cubes(ax, np.full((3, 2, 2), _ORANGE), 15, -3.5)
+    ax.text(16.2, -7, "core G\nR₁ × R₂ × R₃", ha="center", va="top")
+    _cubes(ax, np.full((2, 4, 1), _GREEN), 20.5, -4)
+    ax.text(22.7, -7, "j vectors\nM × R₂", ha="center", va="top")
+    _cubes(ax, np.full((1, 2, 4), _GREEN), 17.2, -0.8)
+    ax.text(21.8, 0, "k vectors\nK × R₃", va="center")
+    for x, y in ((14, -5), (19.2, -5), (17.2, -2.3)):
+        ax.text(x, y, "×", ha="center", va="center")
+    _show(ax, (-0.5, 27), (-13, 2))
+
+
+def _canvas(width: float, height: float) -> Axes:
+    ax = plt.subplots(figsize=(width, height))[1]
+    ax.set_aspect("equal")
+    ax.axis("off")
+    return ax
+
+
+def _show(ax: Axes, xlim: tuple[float, float], ylim: tuple[float, float]) -> None:
+    ax.set(xlim=xlim, ylim=ylim)
+    plt.show()
+
+
+def _face(
+    ax: Axes, corner: np.ndarray, u: np.ndarray, v: np.ndarray, colour: str, light: float
+) -> None:
+    corners = [corner, corner + u, corner + u + v, corner + v]
+    shade = tuple(light * np.array(to_rgb(colour)))
+    ax.add_artist(Polygon(corners, facecolor=shade, edgecolor="#555555", linewidth=0.4))
+
+
+def _cubes(ax: Axes, colours: np.ndarray, x: float, y: float) -> None:
+    """Draw the three visible sides of a box of cells, whose top left corner is at (x, y)."""
+    down, right = np.array([0, -1]), np.array([1, 0])
+    for (i, j, k), colour in np.ndenumerate(colours):
+        corner = np.array([x, y]) + i * down + j * right + k * _DEPTH
+        if k == 0:
+            _face(ax, corner, down, right, colour, 0.95)
+        if i == 0:
+            _face(ax, corner, right, _DEPTH, colour, 1.0)
+        if j == colours.shape[1] - 1:
+            _face(ax, corner + right, down, _DEPTH, colour, 0.85)
+
+
+def _table(
+    ax: Axes, numbers: np.ndarray, colours: np.ndarray, x: float, y: float, title: str
+) -> None:
+    for (row, column), number in np.ndenumerate(numbers):
+        corner = np.array([x + column, y - row])
+        _face(ax, corner, np.array([0, -1]), np.array([1, 0]), str(colours[row, column]), 1.0)
+        ax.text(x + column + 0.5, y - row - 0.5, str(number), ha="center", va="center")
+    ax.text(x, y + 0.25, title, va="bottom")

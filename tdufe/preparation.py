@@ -1,0 +1,173 @@
+"""The steps that every selection shares: check the input, run a test, assemble the result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tdufe.calibration import N_PERMUTATIONS, Fitter, Standardised
+from tdufe.checking import (
+    Tensor,
+    as_tensor,
+    in_safe_units,
+    require_choice,
+    require_fdr,
+    require_memory,
+)
+from tdufe.counts import refuse_raw_counts
+from tdufe.labels import Labels
+from tdufe.patterns import is_baseline
+from tdufe.results import Selection, pattern_and_step, scattered
+from tdufe.significance import article_pvalues, chi2_pvalues, scan_sd
+
+METHODS = ("calibrated", "article", "optimized_sd")
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """Checked input to a selection: finite values `x` in a safe `unit`, and the settings."""
+
+    x: np.ndarray
+    unit: float
+    labels: Labels
+    method: str
+    fdr: float
+    n_missing: np.ndarray | None
+    notes: list[str]
+
+    @classmethod
+    def of(cls, x: Tensor, method: str, fdr: float, missing: str) -> "Prepared":
+        require_choice(method, "method", METHODS)
+        require_choice(missing, "option for missing", ("error", "drop", "mean"))
+        require_fdr(fdr)
+        array = as_tensor(x)
+        labels = Labels.of(x, array.shape)
+        require_memory(6 * array.size + N_PERMUTATIONS * len(array), f"Selecting from {labels}")
+        n_missing, notes = None, []
+        if missing != "error":
+            array, n_missing = _without_gaps(array, missing)
+            action = "dropped" if missing == "drop" else "filled in with their means"
+            notes = [
+                f"{np.count_nonzero(n_missing):,} features with {n_missing.sum():,} missing "
+                f"values were {action}."
+            ]
+        values, unit = in_safe_units(array)
+        refuse_raw_counts(values.reshape(len(values), -1))
+        return cls(values, unit, labels, method, fdr, n_missing, notes)
+
+    @property
+    def matrix(self) -> np.ndarray:
+        return self.x.reshape(len(self.x), -1)
+
+    @property
+    def one_stratum(self) -> np.ndarray:
+        return np.arange(self.x[0].size)[None]
+
+    def varying(self, strata: np.ndarray | None = None) -> np.ndarray:
+        """Return a mask of the features that vary within `strata`; there must be three."""
+        grouped = self.matrix[:, None] if strata is None else self.matrix.take(strata, axis=1)
+
+        def differ(values: np.ndarray) -> np.ndarray:
+            first = values[..., :1]
+            return (np.abs(values - first) > 1e-14 * np.abs(first)).any(axis=(1, 2))
+
+        # Two samples settle it for nearly every feature.
+        varying = differ(grouped[..., :2])
+        varying[~varying] = differ(grouped[~varying])
+        if varying.sum() < 3:
+            raise ValueError(
+                f"Only {varying.sum()} of the features vary between the samples compared, in "
+                f"{self.labels}. Features are judged against one another, so pass at least 3 "
+                "that vary, on axis 0; tdufe.categorical_regression can test a single one."
+            )
+        return varying
+
+    def outliers(self, source: str, loadings: np.ndarray, pattern: np.ndarray) -> Selection:
+        """Select outlying loadings, by the article's SD or the optimised one."""
+        tested = self.varying()
+        scan = scan_sd(loadings[tested]) if self.method == "optimized_sd" else None
+        pvalues = (
+            chi2_pvalues(loadings[tested] / scan.sd) if scan else article_pvalues(loadings[tested])
+        )
+        notes = []
+        if is_baseline(pattern):
+            notes = ["This component is only the baseline: it ranks features by their mean."]
+        return self._selection(source, pvalues, tested, pattern, notes, scan=scan)
+
+    def calibrated(
+        self,
+        source: str,
+        fitter: Callable[[Standardised], Fitter],
+        chosen: np.ndarray | None = None,
+        strata: np.ndarray | None = None,
+    ) -> Selection:
+        """Run the calibrated test; `chosen` is the pattern asked for, if there is one."""
+        if self.x[0].size < 4:
+            raise ValueError(
+                f"The calibrated test permutes the samples, and needs at least 4; x has "
+                f"{self.labels}. Check that features are on axis 0, or add samples."
+            )
+        if chosen is not None and is_baseline(chosen):
+            raise ValueError(
+                f"{source.capitalize()} is only the baseline: it is nearly the same in every "
+                "sample, so it measures each feature's mean, which the calibrated test removes. "
+                "Choose a component that varies between samples, or give none."
+            )
+        tested = self.varying(strata)
+        standardised = Standardised.of(
+            self.matrix if tested.all() else self.matrix[tested],
+            self.one_stratum if strata is None else strata,
+        )
+        pvalues, pattern = standardised.test(fitter(standardised), chosen)
+        return self._selection(source, pvalues, tested, pattern, [])
+
+    def refitted(
+        self,
+        source: str,
+        fit: Callable[[np.ndarray, np.ndarray | None], np.ndarray],
+        chosen: np.ndarray,
+    ) -> Selection:
+        """Run the calibrated test on a component, which `fit` finds again without each fold."""
+
+        def fit_folds(folds: np.ndarray, near: np.ndarray | None) -> np.ndarray:
+            all_folds = scattered(folds, self.varying(), -1)
+            return np.stack([fit(self.x[all_folds != f], near) for f in range(folds.max() + 1)])
+
+        return self.calibrated(source, lambda _: fit_folds, chosen)
+
+    def _selection(
+        self,
+        source: str,
+        pvalues: np.ndarray,
+        tested: np.ndarray,
+        pattern: np.ndarray,
+        notes: list[str],
+        **details: Any,
+    ) -> Selection:
+        pattern, step = pattern_and_step(pattern.reshape(self.x.shape[1:]))
+        return Selection(
+            f"{self.method}, on {source}",
+            self.fdr,
+            self.labels,
+            scattered(pvalues, tested, 1.0),
+            tested,
+            pattern,
+            effect=self.matrix @ pattern.ravel() * tested * step * self.unit,
+            n_missing=self.n_missing,
+            notes=self.notes + notes,
+            **details,
+        )
+
+
+def _without_gaps(array: np.ndarray, missing: str) -> tuple[np.ndarray, np.ndarray]:
+    """Fill in means, or blank whole features: a feature of zeros is never tested."""
+    matrix = array.reshape(len(array), -1).astype(float)
+    gaps = np.isnan(matrix)
+    n_missing = gaps.sum(axis=1)
+    if missing == "drop":
+        matrix[n_missing > 0] = 0
+    else:
+        means = np.nansum(matrix, axis=1) / np.maximum(matrix.shape[1] - n_missing, 1)
+        np.copyto(matrix, means[:, None], where=gaps)
+    return matrix.reshape(array.shape), n_missing

@@ -1,0 +1,40 @@
+"""Run the lessons from top to bottom and store clean outputs.
+
+python tools/refresh_lessons.py [notebook ...]
+"""
+
+import os
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+LESSONS = Path(__file__).resolve().parent.parent / "notebooks"
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": path.parent}},
+    ).execute()
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                raise SystemExit(f"{path.name} is unchanged, because a cell warns:\n{output.text}")
+            # A stored widget has no kernel behind it. Without it, its static figure shows.
+            output.get("data", {}).pop(_WIDGET, None)
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"
+    for lesson in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(LESSONS.glob("*.ipynb")):
+        print(lesson.name, flush=True)
+        refresh(lesson)
