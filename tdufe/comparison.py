@@ -1,5 +1,6 @@
 """Score methods on many simulations."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -84,7 +85,9 @@ def compare(
     if isinstance(simulations, Simulation):
         simulations = [simulations]
     rows = []
-    for run, sim in enumerate(tqdm(simulations, unit="run", delay=2, leave=False)):
+    # tqdm's notebook bar does not read this variable by itself.
+    quiet = bool(os.environ.get("TQDM_DISABLE"))
+    for run, sim in enumerate(tqdm(simulations, unit="run", delay=2, disable=quiet)):
         if not (hasattr(sim, "x") and np.shape(getattr(sim, "truth", ())) == np.shape(sim.x)[:1]):
             raise TypeError(
                 "Each simulation needs x, and a truth with one entry for each feature. "

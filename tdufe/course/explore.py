@@ -45,7 +45,7 @@ class Explorer:
         # Fixed margins: a layout engine would double the time of a redraw.
         figure = Figure((8, 3.3), dpi=100, facecolor="white")
         figure.set_layout_engine("none")
-        margins = {"left": 0.09, "right": 0.95, "bottom": 0.15, "top": 0.82, "wspace": 0.38}
+        margins = {"left": 0.09, "right": 0.95, "bottom": 0.15, "top": 0.82, "wspace": 0.45}
         left, right = figure.subplots(1, 2, gridspec_kw=margins)
         settings = {name: slider.value for name, slider in self.sliders.items()}
         figure.suptitle(self._draw(left, right, **settings))
@@ -133,8 +133,8 @@ def signal() -> Explorer:
 def noise() -> Explorer:
     """Let the null features differ in their noise."""
 
-    def draw(left: Axes, right: Axes, spread: float) -> str:
-        sim = tdufe.simulate(spread=spread, seed=0)
+    def draw(left: Axes, right: Axes, spread: float, seed: int) -> str:
+        sim = tdufe.simulate(spread=spread, seed=seed)
         sel = tdufe.select(sim.x, "article")
         loadings = tdufe.hosvd(sim.x, (1, 1, 1)).factors[0][:, 0]
         plot.drawing.dots(
@@ -144,7 +144,11 @@ def noise() -> Explorer:
         plot.qq(sel, ax=right)
         return f"Spread {spread:g}: {_tally(sel, sim)}"
 
-    return Explorer(draw, spread=("spread of noise", [step / 20 for step in range(13)], 0.4))
+    return Explorer(
+        draw,
+        spread=("spread of noise", [step / 20 for step in range(13)], 0.4),
+        seed=("data set", range(1, 11), 1),
+    )
 
 
 def _tally(sel: tdufe.Selection, sim: tdufe.Simulation) -> str:

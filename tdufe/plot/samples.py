@@ -1,6 +1,8 @@
 """Plots of values over the samples."""
 
 import numpy as np
+import pandas as pd
+import xarray as xr
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
@@ -15,8 +17,7 @@ def pattern(values: Selection | Tensor, *, ax: Axes | None = None) -> Axes:
     """Plot the pattern that a selection tested, or any array with one number for each sample."""
     if not isinstance(values, Selection):
         array = as_pattern(np.atleast_1d(values), np.shape(values) or (1,))
-        with_axis = values.expand_dims("_") if hasattr(values, "expand_dims") else None
-        labels, title = Labels.of(with_axis, (1, *array.shape)), "value"
+        labels, title = Labels.of(_as_one_feature(values), (1, *array.shape)), "value"
     elif values.pattern is None:
         raise ValueError("A regression on several columns has no one pattern. Use plot.heatmap.")
     else:
@@ -69,6 +70,15 @@ def heatmap(
     drawing.name_ticks(ax.yaxis, names, label or labels.dims[0])
     drawing.name_ticks(ax.xaxis, labels.sample_names(), ", ".join(labels.dims[1:]))
     return ax
+
+
+def _as_one_feature(values: Tensor) -> xr.DataArray | None:
+    """Give labelled values a feature axis, so that they are labelled as any tensor is."""
+    if isinstance(values, pd.DataFrame):
+        # The columns may bear the index's name, as they do in a table of correlations.
+        rows, columns = str(values.index.name or "row"), f"{values.columns.name or 'column'} "
+        values = xr.DataArray(values, dims=(rows, columns))
+    return values.expand_dims("_") if isinstance(values, xr.DataArray) else None
 
 
 def _row_numbers(features: ArrayLike | None, n_features: int) -> np.ndarray:
