@@ -28,7 +28,10 @@ class RStream:
 
     def normal(self, count: int) -> np.ndarray:
         pairs = self.uniform(2 * count)
-        return ndtri((np.floor(2**27 * pairs[::2]) + pairs[1::2]) / 2**27)
+        quantiles = np.floor(2**27 * pairs[::2])
+        quantiles += pairs[1::2]
+        quantiles *= 2.0**-27
+        return ndtri(quantiles, out=quantiles)
 
 
 def article_data() -> Simulation:

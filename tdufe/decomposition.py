@@ -21,7 +21,7 @@ from tdufe.labels import Labels
 
 # A Gram matrix squares the spread of the singular values. Beyond this one it loses digits we need.
 _GRAM_SPREAD = 300
-_BLOCK_VALUES = 2**17
+_BLOCK_VALUES = 2**19
 
 
 class Decomposition(TuckerTensor):
@@ -114,24 +114,27 @@ def _zeros(shape: tuple[int, ...], ranks: Sequence[int]) -> tuple[np.ndarray, li
 
 
 def _decompose(x: np.ndarray, ranks: Sequence[int]) -> tuple[np.ndarray, list[np.ndarray]]:
-    n_samples = x[0].size
-    if len(x) >= 2 * n_samples:
-        # The root of the samples' Gram matrix is a tiny tensor with x's core and sample vectors.
-        sizes, patterns = _spectrum(x, max(ranks[0], n_samples - 1))
-        patterns = patterns * orientation(patterns)
-        features = _lift(x, sizes[: ranks[0]], patterns[:, : ranks[0]])
-        small = (patterns * sizes).T.reshape(-1, *x.shape[1:])
-        slabs = small[: ranks[0]]
-    else:
-        small = np.asarray(x, dtype=float, order="C")
-        features = _left_vectors(tl.unfold(small, 0), ranks[0])
-        slabs = features.T @ tl.unfold(small, 0)
-        signs = orientation(slabs.T)
-        features, slabs = features * signs, (slabs.T * signs).T.reshape(-1, *x.shape[1:])
+    features, slabs, small = feature_vectors(x, ranks[0])
     sample_axes = list(range(1, x.ndim))
     samples = [_left_vectors(tl.unfold(small, axis), ranks[axis]) for axis in sample_axes]
     samples = [vectors * orientation(vectors) for vectors in samples]
     return multi_mode_dot(slabs, samples, sample_axes, transpose=True), [features, *samples]
+
+
+def feature_vectors(x: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the feature vectors, x projected on each, and a tensor with x's sample vectors."""
+    n_samples = x[0].size
+    if len(x) >= 2 * n_samples:
+        # The root of the samples' Gram matrix is a tiny tensor with x's core and sample vectors.
+        sizes, patterns = _spectrum(x, max(rank, n_samples - 1))
+        patterns = patterns * orientation(patterns)
+        small = (patterns * sizes).T.reshape(-1, *x.shape[1:])
+        return _lift(x, sizes[:rank], patterns[:, :rank]), small[:rank], small
+    matrix = np.asarray(x, dtype=float, order="C").reshape(len(x), -1)
+    features = _left_vectors(matrix, rank)
+    slabs = matrix.T @ features
+    signs = orientation(slabs)
+    return features * signs, (slabs * signs).T.reshape(-1, *x.shape[1:]), matrix.reshape(x.shape)
 
 
 def _left_vectors(matrix: np.ndarray, rank: int) -> np.ndarray:
@@ -171,7 +174,17 @@ def _spectrum(tall: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _gram(blocks: Iterator[np.ndarray]) -> np.ndarray:
-    return reduce(np.add, (block.T @ block for block in blocks))
+    return reduce(np.add, map(_block_gram, blocks))
+
+
+def _block_gram(block: np.ndarray) -> np.ndarray:
+    # BLAS threads slow a narrow product down. Pieces of this many rows stay on one thread.
+    rows = 400_000 // block.shape[1] ** 2
+    if not 100 < rows < len(block):
+        return block.T @ block
+    pieces = block[: len(block) // rows * rows].reshape(-1, rows, block.shape[1])
+    rest = block[len(pieces) * rows :]
+    return (pieces.mT @ pieces).sum(axis=0) + rest.T @ rest
 
 
 def _gram_root(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

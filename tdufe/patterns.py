@@ -1,6 +1,5 @@
 """Sample patterns: arrays with one number for each sample."""
 
-from functools import reduce
 from math import prod
 
 import numpy as np
@@ -17,7 +16,9 @@ def first_halves(shape: tuple[int, ...]) -> list[np.ndarray]:
 
 def first_block(shape: tuple[int, ...]) -> np.ndarray:
     """Return the pattern that is 1 where every axis is in its first half."""
-    return reduce(np.multiply, first_halves(shape))
+    block = np.zeros(shape)
+    block[tuple(slice(size // 2) for size in shape)] = 1
+    return block
 
 
 def as_pattern(pattern: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:

@@ -30,6 +30,7 @@ class Prepared:
 
     x: np.ndarray
     unit: float
+    varying: np.ndarray
     labels: Labels
     method: str
     fdr: float
@@ -53,39 +54,18 @@ class Prepared:
                 f"values were {action}."
             ]
         values, unit = in_safe_units(array)
-        refuse_raw_counts(values.reshape(len(values), -1))
-        return cls(values, unit, labels, method, fdr, n_missing, notes)
+        matrix = values.reshape(len(values), -1)
+        varying = _varying(matrix[:, None], labels)
+        refuse_raw_counts(matrix)
+        return cls(values, unit, varying, labels, method, fdr, n_missing, notes)
 
     @property
     def matrix(self) -> np.ndarray:
         return self.x.reshape(len(self.x), -1)
 
-    @property
-    def one_stratum(self) -> np.ndarray:
-        return np.arange(self.x[0].size)[None]
-
-    def varying(self, strata: np.ndarray | None = None) -> np.ndarray:
-        """Return a mask of the features that vary within `strata`; there must be three."""
-        grouped = self.matrix[:, None] if strata is None else self.matrix.take(strata, axis=1)
-
-        def differ(values: np.ndarray) -> np.ndarray:
-            first = values[..., :1]
-            return (np.abs(values - first) > 1e-14 * np.abs(first)).any(axis=(1, 2))
-
-        # Two samples settle it for nearly every feature.
-        varying = differ(grouped[..., :2])
-        varying[~varying] = differ(grouped[~varying])
-        if varying.sum() < 3:
-            raise ValueError(
-                f"Only {varying.sum()} of the features vary between the samples compared, in "
-                f"{self.labels}. Features are judged against one another, so pass at least 3 "
-                "that vary, on axis 0; tdufe.categorical_regression can test a single one."
-            )
-        return varying
-
     def outliers(self, source: str, loadings: np.ndarray, pattern: np.ndarray) -> Selection:
         """Select outlying loadings, by the article's SD or the optimised one."""
-        tested = self.varying()
+        tested = self.varying
         scan = scan_sd(loadings[tested]) if self.method == "optimized_sd" else None
         pvalues = (
             chi2_pvalues(loadings[tested] / scan.sd) if scan else article_pvalues(loadings[tested])
@@ -114,11 +94,11 @@ class Prepared:
                 "sample, so it measures each feature's mean, which the calibrated test removes. "
                 "Choose a component that varies between samples, or give none."
             )
-        tested = self.varying(strata)
-        standardised = Standardised.of(
-            self.matrix if tested.all() else self.matrix[tested],
-            self.one_stratum if strata is None else strata,
-        )
+        if strata is None:
+            strata, tested = np.arange(self.x[0].size)[None], self.varying
+        else:
+            tested = _varying(self.matrix.take(strata, axis=1), self.labels)
+        standardised = Standardised.of(self.matrix if tested.all() else self.matrix[tested], strata)
         pvalues, pattern = standardised.test(fitter(standardised), chosen)
         return self._selection(source, pvalues, tested, pattern, [])
 
@@ -131,7 +111,7 @@ class Prepared:
         """Run the calibrated test on a component, which `fit` finds again without each fold."""
 
         def fit_folds(folds: np.ndarray, near: np.ndarray | None) -> np.ndarray:
-            all_folds = scattered(folds, self.varying(), -1)
+            all_folds = scattered(folds, self.varying, -1)
             return np.stack([fit(self.x[all_folds != f], near) for f in range(folds.max() + 1)])
 
         return self.calibrated(source, lambda _: fit_folds, chosen)
@@ -158,6 +138,26 @@ class Prepared:
             notes=self.notes + notes,
             **details,
         )
+
+
+def _varying(grouped: np.ndarray, labels: Labels) -> np.ndarray:
+    """Given features × strata × samples, mask the features that vary within some stratum."""
+
+    def differ(values: np.ndarray) -> np.ndarray:
+        first = values[..., :1]
+        return (np.abs(values[..., 1:] - first) > 1e-14 * np.abs(first)).any(axis=(1, 2))
+
+    # Two samples settle it for nearly every feature.
+    varying = differ(grouped[..., :2])
+    if not varying.all():
+        varying[~varying] = differ(grouped[~varying])
+    if varying.sum() < 3:
+        raise ValueError(
+            f"Only {varying.sum()} of the features vary between the samples compared, in "
+            f"{labels}. Features are judged against one another, so pass at least 3 "
+            "that vary, on axis 0; tdufe.categorical_regression can test a single one."
+        )
+    return varying
 
 
 def _without_gaps(array: np.ndarray, missing: str) -> tuple[np.ndarray, np.ndarray]:

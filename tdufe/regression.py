@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import fdtrc
 
 from tdufe.checking import (
     Tensor,
@@ -22,6 +21,7 @@ from tdufe.labels import Labels
 from tdufe.patterns import centred, first_block, first_halves, unit_length
 from tdufe.results import Selection, pattern_and_step, scattered
 from tdufe.shrinkage import shrunk_variances
+from tdufe.significance import f_pvalues
 
 MODELS = ("additive", "four_cell", "two_group")
 Design = str | int | Sequence[str] | ArrayLike
@@ -96,7 +96,7 @@ def categorical_regression(
         variances, df_prior = shrunk_variances(residual, df_residual)
     with np.errstate(divide="ignore"):
         f_values = explained[tested] / df_model / variances
-    pvalues = scattered(fdtrc(df_model, df_residual + df_prior, f_values), tested, 1.0)
+    pvalues = scattered(f_pvalues(f_values, df_model, df_residual + df_prior), tested, 1.0)
 
     pattern = effect = None
     if df_model == 1:

@@ -14,7 +14,7 @@ from tdufe.checking import (
     Tensor,
     in_safe_units,
 )
-from tdufe.decomposition import Decomposition, full_ranks, hosvd
+from tdufe.decomposition import Decomposition, feature_vectors, full_ranks, hosvd
 from tdufe.labels import Labels
 from tdufe.patterns import as_pattern, centred, unit_length
 from tdufe.preparation import Prepared
@@ -94,14 +94,15 @@ def _decomposed(data: Prepared, component: Any) -> tuple[Decomposition, tuple[in
 
 def _select_feature_vector(data: Prepared, component: Any) -> Selection:
     if component is None:
-        dec = hosvd(data.x, (1, *full_ranks(data.x.shape)[1:]))
-        index, source = 0, "feature vector 0"
-    else:
-        dec, component = _decomposed(data, component)
-        index = int(np.abs(dec.core[:, *component]).argmax())
-        source = f"feature vector {index}, the strongest for component {component}"
-    pattern = multi_mode_dot(dec.core[index], dec.factors[1:])
-    return data.outliers(source, dec.factors[0][:, index], pattern)
+        vectors, patterns, _ = feature_vectors(data.x, 1)
+        return data.outliers("feature vector 0", vectors[:, 0], patterns[0])
+    dec, component = _decomposed(data, component)
+    index = int(np.abs(dec.core[:, *component]).argmax())
+    return data.outliers(
+        f"feature vector {index}, the strongest for component {component}",
+        dec.factors[0][:, index],
+        multi_mode_dot(dec.core[index], dec.factors[1:]),
+    )
 
 
 def _select_component(data: Prepared, component: Any) -> Selection:

@@ -1,11 +1,12 @@
-"""From a feature vector to P-values, and from P-values to q-values."""
+"""From statistics to P-values, and from P-values to q-values."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.polynomial import Chebyshev
 from numpy.typing import ArrayLike
-from scipy.special import erfc, ndtri
+from scipy.special import erfc, fdtrc, fdtri, ndtri
 
 from tdufe.checking import as_numbers
 
@@ -38,6 +39,20 @@ def benjamini_hochberg(pvalues: ArrayLike) -> np.ndarray:
 def chi2_pvalues(z: np.ndarray) -> np.ndarray:
     """Return the upper tail of χ² with one degree of freedom at z²."""
     return erfc(np.abs(z) / np.sqrt(2))
+
+
+def f_pvalues(f: np.ndarray, df_model: int, df_residual: float) -> np.ndarray:
+    """Return the upper tail of the F distribution."""
+    if len(f) < 4000:
+        return fdtrc(df_model, df_residual, f)
+    # That tail is most of a regression's time. Down to P = 0.02 it is so smooth in √F that a
+    # polynomial gives it to 13 decimals, which its last coefficients confirm.
+    edge = fdtri(df_model, df_residual, 0.98)
+    bulk = Chebyshev.interpolate(lambda t: fdtrc(df_model, df_residual, t**2), 35, [0, edge**0.5])
+    exact = (f > edge) | (np.abs(bulk.coef[-3:]).max() > 1e-14)
+    pvalues = np.minimum(bulk(np.sqrt(np.minimum(f, edge))), 1)
+    pvalues[exact] = fdtrc(df_model, df_residual, f[exact])
+    return pvalues
 
 
 def article_pvalues(loadings: np.ndarray) -> np.ndarray:

@@ -112,7 +112,6 @@ def _matched(
     for name, x in views.items():
         with _naming(name):
             view = Prepared.of(x, method, fdr, missing)
-            view.varying()
             flat[name] = view, _flattened(view)
     first_name, (_, first) = next(iter(flat.items()))
     require_memory(8 * len(flat) * first.shape[1] ** 2, "Stacking the views")

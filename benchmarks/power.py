@@ -1,0 +1,87 @@
+"""Recompute the tables of docs/power.md: every method's power and FDR in every scenario.
+
+python benchmarks/power.py
+"""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any
+
+import pandas as pd
+from report import store, table, versions
+from threadpoolctl import threadpool_limits
+
+import tdufe
+
+METHODS = [
+    "article",
+    "optimized_sd",
+    "calibrated",
+    "additive",
+    "four_cell",
+    "two_group",
+    "moderated",
+]
+Scenarios = dict[str, dict[str, Any]]
+
+SIGNAL: Scenarios = {
+    "none": {},
+    "N = 100": {"n_features": 100},
+    "N = 20,000": {"n_features": 20_000},
+    "N = 20,000, N₁ = 200": {"n_features": 20_000, "n_signal": 200},
+    "N₁ = 100": {"n_signal": 100},
+    "N₁ = 300": {"n_signal": 300},
+    "a baseline per feature": {"baseline": 8},
+    "unequal noise": {"spread": 0.4},
+    "heavy tails": {"noise": "heavy"},
+    "levels and features shuffled": {"shuffle": True},
+    "mixed signs": {"mixed_signs": True},
+    "a smooth trend, μ = 3": {"pattern": "trend", "mu": 3},
+    "order 2: 36 samples": {"shape": (36,)},
+    "order 4: 4 × 4 × 4 samples": {"shape": (4, 4, 4)},
+    "4 × 2 samples, N₁ = 50, μ = 4": {"shape": (4, 2), "n_signal": 50, "mu": 4},
+    "6 samples, N₁ = 50, μ = 4": {"shape": (6,), "n_signal": 50, "mu": 4},
+    "a batch effect of 0.15": {"batch": 0.15},
+    "a batch effect of 0.2": {"batch": 0.2},
+}
+NOISES: Scenarios = {
+    "normal": {},
+    "unequal": {"spread": 0.4},
+    "heavy-tailed": {"noise": "heavy"},
+    "skewed": {"noise": "skewed"},
+    "counts": {"noise": "counts"},
+}
+NULL: Scenarios = {
+    f"{name}, {' × '.join(map(str, shape))} samples": settings | {"n_signal": 0, "shape": shape}
+    for shape in [(6, 6), (4, 2), (3, 2)]
+    for name, settings in NOISES.items()
+}
+
+
+def measure(numbered: tuple[int, dict[str, Any]]) -> pd.DataFrame:
+    seed, settings = numbered
+    n_runs = 200 if settings.get("n_features", 0) > 1000 else 1000
+    with threadpool_limits(1):
+        return tdufe.compare(tdufe.simulate_runs(n_runs, seed, **settings), METHODS).summary
+
+
+def rows(results: dict[str, pd.DataFrame], column: str, digits: int) -> Iterator[list[str]]:
+    for name, summary in results.items():
+        pairs = zip(summary[column], summary[f"{column}_se"], strict=True)
+        yield [name, *(f"{mean:.{digits}f} ± {error:.{digits}f}" for mean, error in pairs)]
+
+
+if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"
+    scenarios = SIGNAL | NULL
+    with ProcessPoolExecutor() as pool:
+        results = dict(
+            zip(scenarios, pool.map(measure, enumerate(scenarios.values())), strict=True)
+        )
+    signal, null = ({name: results[name] for name in group} for group in (SIGNAL, NULL))
+    header = ["Change from the article's setting", *METHODS]
+    store("power.md", "power", table(header, rows(signal, "tp", 2)))
+    store("power.md", "fdr", table(header, rows(signal, "fdr", 3)))
+    store("power.md", "noise", table(["Noise", *METHODS], rows(null, "fdr", 3)))
+    store("power.md", "versions", f"Computed with {versions()}.")
