@@ -36,7 +36,7 @@ def article_selection(x: np.ndarray) -> np.ndarray:
 
 def f_oneway_selection(x: np.ndarray) -> np.ndarray:
     table = x.reshape(len(x), 36)
-    cells = [table[:, 2 * _J + _K == cell] for cell in range(4)]
+    cells = [table[:, cell == 2 * _J + _K] for cell in range(4)]
     return _selected(stats.f_oneway(*cells, axis=1).pvalue)
 
 

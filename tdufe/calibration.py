@@ -60,7 +60,7 @@ class Standardised:
     def test(self, fit: Fitter, chosen: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Return P-values and the pattern tested: `chosen`, or else the one the folds agree on."""
         # Dealing folds by size, which no permutation changes, makes feature order irrelevant.
-        sizes = np.vecdot(self.z, self.z).astype(np.float32)
+        sizes = np.vecdot(self.z, self.z).round(9)
         folds = np.empty(len(self.z), dtype=int)
         folds[np.argsort(sizes, kind="stable")] = np.arange(len(self.z)) % N_FOLDS
 

@@ -19,6 +19,7 @@ from tdufe.simulation import Simulation
 
 Method = Callable[[np.ndarray], Any]
 
+_PATIENCE = 2  # seconds before a progress bar appears
 _NAMED: dict[str, Method] = {
     **{name: partial(select, method=name) for name in METHODS},
     **{name: partial(categorical_regression, design=name) for name in MODELS},
@@ -87,7 +88,7 @@ def compare(
     rows = []
     # tqdm's notebook bar does not read this variable by itself.
     quiet = bool(os.environ.get("TQDM_DISABLE"))
-    for run, sim in enumerate(tqdm(simulations, unit="run", delay=2, disable=quiet)):
+    for run, sim in enumerate(tqdm(simulations, unit="run", delay=_PATIENCE, disable=quiet)):
         if not (hasattr(sim, "x") and np.shape(getattr(sim, "truth", ())) == np.shape(sim.x)[:1]):
             raise TypeError(
                 "Each simulation needs x, and a truth with one entry for each feature. "

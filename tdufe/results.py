@@ -65,10 +65,8 @@ class Selection:
             columns["direction"] = np.array(directions, dtype=object)[signs + 1]
         if self.n_missing is not None:
             columns["n_missing"] = self.n_missing
-        results = pd.DataFrame(columns)
-        annotations = self.labels.features()
-        frame = annotations.reset_index(drop=True).join(results, lsuffix="_input")
-        frame.index = annotations.index
+        clashes = {name: f"{name}_input" for name in columns}
+        frame = self.labels.features().rename(columns=clashes).assign(**columns)
         frame.attrs = self._summary()
         return frame
 

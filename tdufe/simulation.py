@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from inspect import signature
 from math import prod
 from typing import Any
 
@@ -136,6 +137,8 @@ def simulate_runs(n_runs: int, seed: int = 0, **settings: Any) -> Runs:
     """
     require_integer(n_runs, "n_runs", 1)
     require_integer(seed, "seed", 0)
+    for name in settings:
+        require_choice(name, "setting", signature(simulate).parameters)
     return Runs(n_runs, seed, settings)
 
 

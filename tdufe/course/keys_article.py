@@ -272,9 +272,8 @@ def wrong_corner() -> Value:
         first_block((6, 6))[::-1, ::-1].ravel(),
         "Now pass it to categorical_regression, and count what it selects.",
         {
-            "That is the true block. Mark the opposite corner.": first_block((6, 6)),
-            "That marks three cells of the four. Both halves must be the second: use &.": (
-                1 - first_block((6, 6))
+            "That sets the true block against the rest. Mark the opposite corner, using &.": (
+                first_block((6, 6))
             ),
             "That marks the second half of j, whatever k is.": first_halves((6, 6))[0],
         },
