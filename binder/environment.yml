@@ -7,3 +7,5 @@ dependencies:
   - pip:
       - -c ../constraints.txt
       - -e ..[lab]
+      # Binder starts "jupyter notebook", which has to match the pinned JupyterLab.
+      - notebook
