@@ -26,17 +26,23 @@ class Standardised:
     """Centred features × samples in units of shrunk noise, and the `strata` of the samples.
 
     Each row of `strata` lists samples that are exchangeable for a null feature.
+    `sample_noise` is what each sample was divided by to make it so.
     """
 
     z: np.ndarray
     strata: np.ndarray
+    sample_noise: np.ndarray
 
     @classmethod
     def of(cls, matrix: np.ndarray, strata: np.ndarray) -> "Standardised":
-        z = centred_within(matrix, strata)
-        variances, _ = shrunk_variances(np.vecdot(z, z), strata.size - len(strata))
-        z /= np.sqrt(np.maximum(variances, 1e-300))[:, None]
-        return cls(z, strata)
+        z, sample_noise = _unit_noise(matrix, strata), np.ones(strata.size)
+        # A noisier sample is not exchangeable with the rest, and would pass for a pattern.
+        for _ in range(4):
+            if ((excess := _relative_noise(z, strata)) == 1).all():
+                break
+            sample_noise *= excess
+            z = _unit_noise(centred_within(matrix, strata) / sample_noise, strata)
+        return cls(z, strata, sample_noise)
 
     def search(self, shape: tuple[int, ...], levels: np.ndarray | None = None) -> Fitter:
         """Look for an outer product or, given indicators of `levels`, for a value for each."""
@@ -106,6 +112,31 @@ def centred_within(matrix: np.ndarray, strata: np.ndarray) -> np.ndarray:
         return centred(matrix)
     grouped = centred(matrix.take(strata, axis=1)).reshape(matrix.shape)
     return grouped.take(np.argsort(strata.ravel()), axis=1)
+
+
+def _unit_noise(matrix: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    z = centred_within(matrix, strata)
+    variances, _ = shrunk_variances(np.vecdot(z, z), strata.size - len(strata))
+    z /= np.sqrt(np.maximum(variances, 1e-300))[:, None]
+    return z
+
+
+def _relative_noise(z: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """Return each sample's noise over its stratum's median, or 1 where chance could explain it.
+
+    Noise is what the other samples cannot predict, so a pattern that they share does not count.
+    """
+    n_features, n_samples = z.shape
+    ratios = np.ones(n_samples)
+    if n_features < 5 * n_samples:
+        return ratios
+    precision = np.linalg.pinv(z.T @ z, rcond=1e-10, hermitian=True)
+    logs = -np.log(np.maximum(np.diag(precision), 1e-300))[strata] / 2
+    logs -= np.median(logs, axis=1, keepdims=True)
+    squares = z[:: 1 + n_features // 5000].ravel() ** 2
+    error = squares.std() / squares.mean() / np.sqrt(4 * (n_features - n_samples))
+    ratios[strata] = np.exp(np.where(np.abs(logs) > 4 * error, np.maximum(logs, -0.2), 0))
+    return ratios
 
 
 def _distinct_copies(patterns: np.ndarray, strata: np.ndarray) -> np.ndarray:

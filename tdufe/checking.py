@@ -31,8 +31,8 @@ def as_numbers(values: Any, name: str) -> np.ndarray:
         raise TypeError(f"{name} holds complex numbers. Pass their real part or absolute value.")
     if array.dtype.kind not in "biuf":
         raise TypeError(
-            f"{name} holds text or other values that are not numbers. Keep names out of the "
-            "values; tdufe.read_tensor reads a table from a file."
+            f"{name} holds text or other values that are not numbers. Keep labels out of the "
+            "values, and give a factor by its name; tdufe.read_tensor reads labelled data."
         )
     return np.where(values.mask, np.nan, array) if np.ma.is_masked(values) else array
 

@@ -83,18 +83,18 @@ def compare(
 
     require_fdr(fdr)
     functions = _functions(methods)
-    if isinstance(simulations, Simulation):
+    if not isinstance(simulations, Iterable):
         simulations = [simulations]
     rows = []
     # tqdm's notebook bar does not read this variable by itself.
     quiet = bool(os.environ.get("TQDM_DISABLE"))
     for run, sim in enumerate(tqdm(simulations, unit="run", delay=_PATIENCE, disable=quiet)):
-        if not (hasattr(sim, "x") and np.shape(getattr(sim, "truth", ())) == np.shape(sim.x)[:1]):
+        truth = np.asarray(getattr(sim, "truth", ()))
+        if truth.dtype != bool or truth.shape != np.shape(getattr(sim, "x", ()))[:1]:
             raise TypeError(
-                "Each simulation needs x, and a truth with one entry for each feature. "
+                "Each simulation needs x, and a truth that is a boolean mask of the features. "
                 "Pass results of tdufe.simulate, or tdufe.Simulation(x, truth)."
             )
-        truth = np.asarray(sim.truth, dtype=bool)
         for name, function in functions.items():
             selected = _qvalues(name, function(sim.x), len(truth)) < fdr
             tn, fp, fn, tp = np.bincount(2 * truth + selected, minlength=4).tolist()
@@ -112,10 +112,10 @@ def compare(
 
 def _functions(methods: Sequence[str] | Mapping[str, Method | str]) -> dict[str, Method]:
     if not isinstance(methods, Mapping):
-        names = (
-            methods if isinstance(methods, Iterable) and not isinstance(methods, str) else [methods]
-        )
-        methods = {getattr(name, "__name__", str(name)): name for name in names}
+        listed = [methods] if isinstance(methods, str) or callable(methods) else list(methods)
+        methods = {getattr(method, "__name__", str(method)): method for method in listed}
+        if len(methods) < len(listed):
+            raise ValueError("Two methods share a name. Pass a dict from names to methods.")
     functions: dict[str, Method] = {}
     for name, method in methods.items():
         if callable(method):

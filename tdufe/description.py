@@ -28,9 +28,10 @@ def _candidates(pattern: np.ndarray, labels: Labels) -> Iterator[tuple[str, np.n
     """Yield short descriptions, each with its mask: single factors first, then a block of axes."""
     parts = {}
     for name in labels.factor_names():
-        values = labels.per_sample(name).astype(str).ravel()
+        values = np.array([str(level) for level in labels.per_sample(name).flat])
         levels, first, codes = np.unique(values, return_index=True, return_inverse=True)
-        if len(levels) < pattern.size:
+        # A column with nearly as many values as samples would fit any pattern.
+        if 2 * len(levels) <= pattern.size:
             means = np.bincount(codes, pattern.ravel()) / np.bincount(codes)
             high = high_side(means)
             text = f"{name} = {_listed(list(values[np.sort(first[high])]))}"

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from itertools import product
 from math import prod
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
-from tdufe.checking import Tensor, is_integer, require_choice, require_integer
+from tdufe.checking import Tensor, is_integer, require_choice, require_integer, require_memory
 
 
 @dataclass(frozen=True)
@@ -77,16 +78,53 @@ class Labels:
             raise ValueError("Axis 0 holds the features. Name a sample axis: 1 or higher.")
         require_choice(name, "factor", self.factor_names())
         levels = self.per_sample(str(name))
-        if pd.isna(levels).any() or (levels.astype(str) == "").any():
+        if pd.isna(levels).any() or any(level == "" for level in levels.flat):
             raise ValueError(f"Some samples have no level of {name!r}. Fill it in, or drop them.")
         return levels
 
     def indicators(self, name: int | str) -> np.ndarray:
         """Return a samples × levels matrix of zeros and ones for a factor."""
         codes, levels = pd.factorize(self.factor(name).ravel())
+        if name not in self.dims and not is_integer(name) and 2 * len(levels) > len(codes) + 2:
+            raise ValueError(
+                f"{name!r} has {len(levels)} different values in {len(codes)} samples, so it does "
+                f"not form groups. If it is a measurement, pass x[{name!r}].astype(float) as the "
+                "pattern or the design."
+            )
+        require_memory(4 * len(codes) * len(levels), f"A factor with {len(levels):,} levels")
         return (codes[:, None] == np.arange(len(levels))).astype(float)
 
     def sample_names(self, first_axis: int = 1) -> list[str]:
         """Name every combination of levels from `first_axis` on, in C order."""
         levels = [self.levels(axis) for axis in range(first_axis, len(self.dims))]
         return [", ".join(map(str, cell)) for cell in product(*levels)]
+
+    def in_sample_order(self, values: Any) -> Any:
+        """Match a labelled pattern or design to the samples by name; leave others as they are."""
+        sizes = dict(zip(self.dims[1:], self.shape[1:], strict=True))
+        if isinstance(values, pd.DataFrame) and values.shape == self.shape[1:]:
+            values = xr.DataArray(values, dims=self.dims[1:])
+        if isinstance(values, xr.DataArray) and set(values.dims) <= set(sizes):
+            for dim in set(values.indexes) & set(self.coords):
+                rows = _positions(values.indexes[dim], self.coords[str(dim)].values)
+                values = values.isel({dim: rows})
+            return values.variable.set_dims(sizes | dict(values.sizes)).values
+        if isinstance(values, xr.DataArray) and values.ndim in (1, 2):
+            values = values.to_pandas()
+        name = "sample" if len(sizes) > 1 else self.dims[1]
+        if isinstance(values, pd.Series | pd.DataFrame) and name in self.coords:
+            return values.to_numpy()[_positions(values.index, self.per_sample(name).ravel())]
+        return values
+
+
+def _positions(index: pd.Index, names: np.ndarray) -> np.ndarray:
+    if isinstance(index, pd.RangeIndex):
+        return np.arange(len(index))  # mere row numbers name nothing
+    rows = {label: row for row, label in enumerate(index)}
+    for name in names.tolist():
+        if name not in rows or len(rows) < len(index):
+            raise ValueError(
+                f"The pattern or design needs exactly one entry named {name!r}. Give it the "
+                "samples' names, or pass its .values to match by position."
+            )
+    return np.array([rows[name] for name in names.tolist()])

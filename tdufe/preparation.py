@@ -15,7 +15,7 @@ from tdufe.checking import (
     require_fdr,
     require_memory,
 )
-from tdufe.counts import refuse_raw_counts
+from tdufe.counts import screen_for_counts
 from tdufe.labels import Labels
 from tdufe.patterns import is_baseline
 from tdufe.results import Selection, pattern_and_step, scattered
@@ -44,10 +44,13 @@ class Prepared:
         require_fdr(fdr)
         array = as_tensor(x)
         labels = Labels.of(x, array.shape)
-        require_memory(6 * array.size + N_PERMUTATIONS * len(array), f"Selecting from {labels}")
+        require_memory(
+            6 * array.size + N_PERMUTATIONS * len(array) + 8000 * array[0].size,
+            f"Selecting from {labels}",
+        )
         n_missing, notes = None, []
         if missing != "error":
-            array, n_missing = _without_gaps(array, missing)
+            array, n_missing = _without_gaps(array, missing, labels)
             action = "dropped" if missing == "drop" else "filled in with their means"
             notes = [
                 f"{np.count_nonzero(n_missing):,} features with {n_missing.sum():,} missing "
@@ -56,7 +59,7 @@ class Prepared:
         values, unit = in_safe_units(array)
         matrix = values.reshape(len(values), -1)
         varying = _varying(matrix[:, None], labels)
-        refuse_raw_counts(matrix)
+        notes += screen_for_counts(matrix)
         return cls(values, unit, varying, labels, method, fdr, n_missing, notes)
 
     @property
@@ -73,6 +76,7 @@ class Prepared:
         notes = []
         if is_baseline(pattern):
             notes = ["This component is only the baseline: it ranks features by their mean."]
+            pattern = np.ones(pattern.shape)
         return self._selection(source, pvalues, tested, pattern, notes, scan=scan)
 
     def calibrated(
@@ -98,9 +102,15 @@ class Prepared:
             strata, tested = np.arange(self.x[0].size)[None], self.varying
         else:
             tested = _varying(self.matrix.take(strata, axis=1), self.labels)
-        standardised = Standardised.of(self.matrix if tested.all() else self.matrix[tested], strata)
+        matrix = self.matrix if tested.all() else self.matrix[tested]
+        _refuse_duplicates(matrix, self.labels)
+        standardised = Standardised.of(matrix, strata)
         pvalues, pattern = standardised.test(fitter(standardised), chosen)
-        return self._selection(source, pvalues, tested, pattern, [])
+        notes = []
+        if (noise := standardised.sample_noise).max() > 1.5:
+            name = self.labels.sample_names()[noise.argmax()]
+            notes = [f"Sample ({name}) is unusually noisy, and was given less weight."]
+        return self._selection(source, pvalues, tested, pattern, notes)
 
     def refitted(
         self,
@@ -126,6 +136,13 @@ class Prepared:
         **details: Any,
     ) -> Selection:
         pattern, step = pattern_and_step(pattern.reshape(self.x.shape[1:]))
+        effect = self.matrix @ pattern.ravel() * tested * step * self.unit
+        one_way = abs(np.sign(effect).sum()) / tested.sum()
+        if one_way > max(0.4, 4 / np.sqrt(tested.sum())):
+            notes.append(
+                f"{(1 + one_way) / 2:.0%} of all features move the same way, so the pattern may be "
+                "one of scale. Normalise the samples, as log_cpm(x, median_ratio=True) does."
+            )
         return Selection(
             f"{self.method}, on {source}",
             self.fdr,
@@ -133,7 +150,7 @@ class Prepared:
             scattered(pvalues, tested, 1.0),
             tested,
             pattern,
-            effect=self.matrix @ pattern.ravel() * tested * step * self.unit,
+            effect,
             n_missing=self.n_missing,
             notes=self.notes + notes,
             **details,
@@ -160,10 +177,28 @@ def _varying(grouped: np.ndarray, labels: Labels) -> np.ndarray:
     return varying
 
 
-def _without_gaps(array: np.ndarray, missing: str) -> tuple[np.ndarray, np.ndarray]:
+def _refuse_duplicates(matrix: np.ndarray, labels: Labels) -> None:
+    if len(matrix) < 30:
+        return  # so few counts can agree by chance
+    first_seen: dict[int, int] = {}
+    for sample, column in enumerate(matrix.T):
+        twin = first_seen.setdefault(hash(column.tobytes()), sample)
+        if twin != sample and np.ptp(column):
+            names = labels.sample_names()
+            raise ValueError(
+                f"Samples ({names[twin]}) and ({names[sample]}) are identical, and would pass for "
+                "a pattern. Leave the duplicate out."
+            )
+
+
+def _without_gaps(array: np.ndarray, missing: str, labels: Labels) -> tuple[np.ndarray, np.ndarray]:
     """Fill in means, or blank whole features: a feature of zeros is never tested."""
     matrix = array.reshape(len(array), -1).astype(float)
     gaps = np.isnan(matrix)
+    if (empty := gaps.all(axis=0)).any():
+        raise ValueError(
+            f"Sample ({labels.sample_names()[empty.argmax()]}) has no values. Leave it out."
+        )
     n_missing = gaps.sum(axis=1)
     if missing == "drop":
         matrix[n_missing > 0] = 0

@@ -66,6 +66,10 @@ def read_tensor(
     >>> read_tensor(table, sheet, "dose").sel(dose="high").values
     array([3., 4.])
     """
+    if not all(isinstance(given, str | os.PathLike | pd.DataFrame) for given in (table, samples)):
+        raise TypeError("Give the table and the sample sheet each as a path or a DataFrame.")
+    if factors is None:
+        raise TypeError("factors must list columns of the sample sheet. For none, pass [].")
     factors = [factors] if isinstance(factors, str) else list(factors)
     if not isinstance(samples, pd.DataFrame):
         samples = read_sheet(Path(samples).expanduser(), factors, encoding)

@@ -71,6 +71,8 @@ def categorical_regression(
 
     columns = _columns(design, labels)
     nuisance = np.full((len(columns), 1), len(columns) ** -0.5)
+    if isinstance(adjust_for, list | tuple) and not adjust_for:
+        adjust_for = None
     if adjust_for is not None:
         nuisance = np.hstack([nuisance, _new_directions(_columns(adjust_for, labels), nuisance)])
     directions = _new_directions(columns, nuisance)
@@ -101,7 +103,9 @@ def categorical_regression(
     pattern = effect = None
     if df_model == 1:
         contrast = columns[:, np.abs(directions.T @ columns).argmax()]
-        pattern, step = pattern_and_step(contrast.reshape(array.shape[1:]))
+        pattern, step = pattern_and_step(
+            contrast.reshape(array.shape[1:]), keep_sign=not _factor_names(design)
+        )
         effect = scores[:, 0] * tested * (step * unit / (pattern.ravel() @ directions[:, 0]))
     method = f"{'moderated ' * moderated}regression on {_name(design)}"
     if adjust_for is not None:
@@ -152,7 +156,7 @@ def _columns(design: Design, labels: Labels) -> np.ndarray:
     n_samples = int(np.prod(shape))
     if names := _factor_names(design):
         return np.hstack([_named_columns(name, labels) for name in names])
-    columns = as_numbers(design, "The design").astype(float)
+    columns = as_numbers(labels.in_sample_order(design), "The design").astype(float)
     if columns.shape in (shape, (n_samples,)):
         columns = columns.reshape(-1, 1)
     if columns.ndim != 2 or len(columns) != n_samples or not np.isfinite(columns).all():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -71,7 +72,10 @@ class Selection:
         return frame
 
     def __repr__(self) -> str:
-        return "\n".join(f"{name + ':':<10}{text}" for name, text in self._summary().items())
+        return "\n".join(
+            fill(text, 90, initial_indent=f"{name + ':':<10}", subsequent_indent=" " * 10)
+            for name, text in self._summary().items()
+        )
 
     @cached_property
     def _high(self) -> str:
@@ -82,8 +86,10 @@ class Selection:
         lines = {}
         outcome = f"{self.selected.sum():,} at FDR {self.fdr:g}"
         if self.pattern is not None and self.effect is not None:
-            lines["Pattern"] = f"high where {self._high}" if self.pattern.any() else "flat"
-            if self.selected.any():
+            lines["Pattern"] = (
+                f"high where {self._high}" if self.pattern.any() else "flat (the baseline)"
+            )
+            if self.selected.any() and self.pattern.any():
                 effects = self.effect[self.selected]
                 outcome += f" ({(effects > 0).sum():,} higher there, {(effects < 0).sum():,} lower)"
         lines |= {"Data": str(self.labels), "Method": self.method, "Selected": outcome}
@@ -93,18 +99,18 @@ class Selection:
         return lines | ({"Note": " ".join(notes)} if notes else {})
 
 
-def scattered(values: np.ndarray, tested: np.ndarray, fill: float) -> np.ndarray:
+def scattered(values: np.ndarray, tested: np.ndarray, other: float) -> np.ndarray:
     """Spread the tested features' values over all features."""
-    full = np.full(len(tested), fill)
+    full = np.full(len(tested), other)
     full[tested] = values
     return full
 
 
-def pattern_and_step(pattern: np.ndarray) -> tuple[np.ndarray, float]:
+def pattern_and_step(pattern: np.ndarray, keep_sign: bool = False) -> tuple[np.ndarray, float]:
     """Return a pattern centred, of length 1 and of standard sign; and its step from low to high."""
     flat = centred(pattern.ravel())
     if np.ptp(flat) <= 1e-13 * np.abs(pattern).max():
         return np.zeros(pattern.shape), 0.0
-    flat = unit_length(flat * orientation(flat[:, None]))
+    flat = unit_length(flat if keep_sign else flat * orientation(flat[:, None]))
     high = high_side(flat)
     return flat.reshape(pattern.shape), flat[high].mean() - flat[~high].mean()

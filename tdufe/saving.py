@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from tdufe.checking import require_type
+
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A sign alone (a strand, a direction) or before a plain number is no formula.
@@ -45,6 +47,7 @@ def save_table(
     ValueError
         If the suffix is another, or the table does not fit in a workbook.
     """
+    require_type(frame, pd.DataFrame, "a selection's to_frame()")
     path = Path(path).expanduser()
     suffix = path.suffix.lower()
     if suffix not in (".xlsx", ".csv"):

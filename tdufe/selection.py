@@ -5,7 +5,6 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-import xarray as xr
 from numpy.typing import ArrayLike
 from tensorly.tenalg import multi_mode_dot
 
@@ -15,7 +14,6 @@ from tdufe.checking import (
     in_safe_units,
 )
 from tdufe.decomposition import Decomposition, feature_vectors, full_ranks, hosvd
-from tdufe.labels import Labels
 from tdufe.patterns import as_pattern, centred, unit_length
 from tdufe.preparation import Prepared
 from tdufe.results import Selection
@@ -128,8 +126,9 @@ def matching_vector(factor: np.ndarray, index: int, near: np.ndarray | None) -> 
 
 
 def _select_pattern(data: Prepared, pattern: Any) -> Selection:
-    if isinstance(pattern, xr.DataArray) and set(pattern.dims) <= set(data.labels.dims[1:]):
-        pattern = _aligned(pattern, data.labels)
+    if isinstance(pattern, str):
+        raise TypeError(f"pattern takes numbers. For a factor's name, write along={pattern!r}.")
+    pattern = data.labels.in_sample_order(pattern)
     values = in_safe_units(as_pattern(pattern, data.x.shape[1:]))[0].ravel()
     if np.ptp(values) <= 1e-13 * np.abs(values).max():
         raise ValueError("pattern is the same in every sample. Give one that tells samples apart.")
@@ -137,18 +136,6 @@ def _select_pattern(data: Prepared, pattern: Any) -> Selection:
     if data.method != "calibrated":
         return data.outliers("the given pattern", data.matrix @ values, values)
     return data.calibrated("the given pattern", lambda _: _fixed(values), values)
-
-
-def _aligned(pattern: xr.DataArray, labels: Labels) -> np.ndarray:
-    """Match a labelled pattern to the samples by name, not by position."""
-    for dim in map(str, pattern.dims):
-        if dim in pattern.coords and dim in labels.coords:
-            levels = labels.levels(labels.axis(dim))
-            if absent := [level for level in levels if level not in pattern.indexes[dim]]:
-                raise ValueError(f"pattern has no value for {dim} {absent[0]!r}. Add one.")
-            pattern = pattern.sel({dim: levels})
-    sizes = dict(zip(labels.dims[1:], labels.shape[1:], strict=True))
-    return pattern.variable.set_dims(sizes | dict(pattern.sizes)).values
 
 
 def _fixed(pattern: np.ndarray) -> Fitter:

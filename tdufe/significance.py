@@ -12,7 +12,7 @@ from tdufe.checking import as_numbers
 
 _N_BINS = 100
 _SCAN_FDR = 0.01
-_VALLEY = 73  # a valley is the lowest point within this many steps (20%) on either side
+_VALLEY = 90  # a valley is the lowest point within this many steps (20%) on either side
 
 
 def benjamini_hochberg(pvalues: ArrayLike) -> np.ndarray:
@@ -83,7 +83,7 @@ def scan_sd(loadings: np.ndarray) -> SdScan:
             f"with a loading other than zero; there are {n}. Use method='calibrated'."
         )
     # Most features are null, so their SD is near the typical one.
-    trials = typical * np.geomspace(1 / 4, 3, 1001)
+    trials = typical * np.geomspace(0.4, 3, 1001)
 
     # Benjamini–Hochberg selects a feature at every SD below its `reach`.
     cutoffs = -ndtri(_SCAN_FDR * np.arange(n, 0, -1) / (2 * n))

@@ -92,6 +92,8 @@ def simulate(
     require_number(tail_df, "tail_df", 2.1)
     for name, value in dict(sigma=sigma, spread=spread, baseline=baseline, batch=batch).items():
         require_number(value, name, 0)
+    if spread > 10:
+        raise ValueError(f"spread is an SD of logarithms, at most 10, not {spread}. Try 0.4.")
     require_choice(noise, "noise", NOISES)
     full_shape = (int(n_features), *map(int, shape))
     require_memory(2 * prod(full_shape), f"A simulation of shape {full_shape}")

@@ -172,6 +172,10 @@ def _read_lines(path: Path, encoding: str, limit: int | None = None) -> list[str
         raise ValueError(
             f"{path.name} is damaged, or is not a {suffix} file. Download or save it again."
         ) from error
+    except LookupError:
+        raise ValueError(
+            f"Unknown encoding {encoding!r}. Try 'utf-8', 'utf-16' or 'cp1252'."
+        ) from None
     if not text or text.isspace():
         raise ValueError(f"{path.name} is empty. Of a workbook, only the first sheet is read.")
     return text.removeprefix("\ufeff").split("\n")

@@ -133,8 +133,12 @@ def _matched(
 
 def _flattened(view: Prepared) -> xr.DataArray:
     labels = view.labels
-    named = "sample" in labels.factor_names()
-    names = pd.Index(labels.factor("sample").ravel() if named else labels.sample_names())
+    if "sample" in labels.coords:
+        names = pd.Index([str(name) for name in labels.factor("sample").flat])
+    elif set(labels.dims[1:]) & set(labels.coords):
+        names = pd.Index([name.replace(", ", "/") for name in labels.sample_names()])
+    else:
+        names = pd.RangeIndex(view.matrix.shape[1]).astype(str)
     if names.has_duplicates:
         raise ValueError(f"sample {names[names.duplicated()][0]!r} appears twice. Rename one.")
     features = {

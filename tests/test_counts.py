@@ -70,3 +70,13 @@ def test_simulated_depth_is_refused_and_equal_depth_is_not(mean, spread):
 def test_counts_with_a_signal_are_not_mistaken_for_depth():
     sim = tdufe.simulate(noise="counts", n_signal=100, seed=0)
     assert tdufe.select(sim.x).selected[sim.truth].mean() > 0.9
+
+
+def test_a_change_of_composition_is_noted_and_median_ratio_removes_it():
+    rng = np.random.default_rng(0)
+    rates = rng.lognormal(5, 1, (2000, 1, 1)) * np.ones((2, 4))
+    rates[:20, 1] *= 100
+    counts = rng.poisson(rates)
+    assert "move the same way" in repr(tdufe.select(tdufe.log_cpm(counts), along=1))
+    selected = tdufe.select(tdufe.log_cpm(counts, median_ratio=True), along=1).selected
+    assert selected[:20].all() and selected[20:].sum() < 8

@@ -20,7 +20,7 @@ WRONG = {
     "0.1": ("12", "adds"),
     "1.1": ("'d'", "equations"),
     "1.2": (
-        "lambda x, n, mu: x + mu * np.outer([1, 1, 1, 0, 0, 0], [1, 1, 1, 0, 0, 0])",
+        "lambda x, n, mu: x + mu * np.outer(*[np.arange(m) < m // 2 for m in x.shape[1:]])",
         "Every feature",
     ),
     "1.3": ("article.x[4][:3][:3].mean()", "twice"),
@@ -133,7 +133,12 @@ def test_nonsense_never_raises_or_passes(number):
 
 def test_a_function_must_work_on_every_input():
     def only_six_by_six(x, n_signal, mu):
+        x = x.copy()
         x[:n_signal, :3, :3] += mu
         return x
 
     assert "fixed at 3 × 3" in check("1.2", only_six_by_six).message
+
+
+def test_a_function_that_should_copy_must_not_change_its_input():
+    assert "changes its input" in check("1.2", lambda x, n, mu: np.add(x, mu, out=x)).message

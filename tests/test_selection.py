@@ -186,3 +186,38 @@ def test_import_loads_no_plotting_or_statsmodels():
         "import sys, tdufe; print({'matplotlib', 'statsmodels', 'tdufe.course'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("shape", [(6, 6), (4, 2)])
+def test_one_noisy_sample_is_no_pattern(shape):
+    sim = tdufe.simulate(5000, shape, 100, mu=4, spread=0.2, seed=0)
+    sim.x[:, -1, -1] *= 2.5
+    sel = tdufe.select(sim.x)
+    assert sel.selected[sim.truth].sum() > 70 and sel.selected[~sim.truth].sum() < 15
+    assert "unusually noisy" in repr(sel)
+
+
+def test_series_are_matched_to_samples_by_name():
+    frame = pd.DataFrame(tdufe.simulate(200, (8,), mu=5, seed=0).x, columns=list("abcdefgh"))
+    group = pd.Series([1.0] * 4 + [0.0] * 4, frame.columns)
+    for test in (
+        lambda g: tdufe.select(frame, pattern=g),
+        lambda g: tdufe.categorical_regression(frame, g),
+    ):
+        np.testing.assert_allclose(
+            test(group.iloc[[7, 0, 3, 5, 1, 6, 2, 4]]).pvalues, test(group.values).pvalues
+        )
+        with pytest.raises(ValueError, match="one entry named 'a'"):
+            test(group[1:])
+    assert (tdufe.categorical_regression(frame, group).effect[:10] > 0).all()
+
+
+def test_descriptions_pass_over_measurements_and_survive_stacked_axes(dosed):
+    measured = dosed.assign_coords(quality=dosed[45].round(1).drop_vars("feature"))
+    assert "high where donor = A\n" in repr(tdufe.select(measured))
+    stacked = dosed.stack(run=dosed.dims[1:])
+    assert "high where drug = yes" in repr(tdufe.select(stacked, along="drug"))
+
+
+def test_the_optimised_sd_does_not_select_identical_features():
+    assert not tdufe.select(np.tile(np.arange(-3.0, 5), (200, 1)), "optimized_sd").selected.any()

@@ -14,7 +14,7 @@ TEMPLATE = Path(__file__).parent.parent / "notebooks" / "11_your_own_data.ipynb"
 pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 
 
-def run_template(factors):
+def run_template(factors, equal_groups=True):
     matplotlib.use("agg")
     namespace = {}
     with matplotlib.rc_context():
@@ -22,6 +22,7 @@ def run_template(factors):
             if cell.cell_type == "code":
                 exec(cell.source, namespace)
                 namespace |= {"TABLE": "table.csv", "SAMPLES": "sheet.csv", "FACTORS": factors}
+                namespace["EQUAL_GROUPS"] = equal_groups
     plt.close("all")
 
 
@@ -44,12 +45,17 @@ def write_files(n_samples, kind, effect=3):
 
 @pytest.mark.parametrize(
     ("factors", "n_samples", "kind"),
-    [(["drug"], 6, "logs"), (["site", "line", "drug"], 16, "counts"), ([], 11, "counts")],
+    [
+        (["drug"], 6, "logs"),
+        (["site", "line", "drug"], 16, "counts"),
+        ([], 11, "counts"),
+        (["drug"], 9, "logs"),
+    ],
 )
 def test_other_designs(factors, n_samples, kind, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_files(n_samples, kind)
-    run_template(factors)
+    run_template(factors, equal_groups=n_samples != 9)
     saved = pd.read_excel("results/run-001/features.xlsx", dtype={"feature": str})
     assert set(saved.feature[saved.selected]) >= {f"{n:03}" for n in range(20)}
 

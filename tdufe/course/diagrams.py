@@ -50,17 +50,25 @@ def tucker() -> None:
     _cubes(ax, np.full((10, 4, 4), _PALE), 0, 0)
     ax.text(2, -10.5, "data x\nN × M × K", ha="center", va="top")
     ax.text(7.6, -4.5, "=", size=20, ha="center", va="center")
-    _cubes(ax, np.full((10, 3, 1), _BLUE), 9.5, 0)
-    ax.text(11, -10.5, "feature vectors\nN × R₁", ha="center", va="top")
-    _cubes(ax, np.full((3, 2, 2), _ORANGE), 15, -3.5)
-    ax.text(16.2, -7, "core G\nR₁ × R₂ × R₃", ha="center", va="top")
-    _cubes(ax, np.full((2, 4, 1), _GREEN), 20.5, -4)
-    ax.text(22.7, -7, "j vectors\nM × R₂", ha="center", va="top")
-    _cubes(ax, np.full((1, 2, 4), _GREEN), 17.2, -0.8)
-    ax.text(21.8, 0, "k vectors\nK × R₃", va="center")
-    for x, y in ((14, -5), (19.2, -5), (17.2, -2.3)):
-        ax.text(x, y, "×", ha="center", va="center")
-    _show(ax, (-0.5, 27), (-13, 2))
+    _sheet(ax, (10, 3), _BLUE, 9.5, 0)
+    ax.text(11, -10.5, "feature vectors U\nN × R₁", ha="center", va="top")
+    _cubes(ax, np.full((3, 2, 2), _ORANGE), 16, -3.5)
+    ax.text(17.2, -7, "core G\nR₁ × R₂ × R₃", ha="center", va="top")
+    _sheet(ax, (4, 2), _GREEN, 22, -6)
+    ax.text(24.5, -8, "j vectors V\nM × R₂", va="center")
+    _sheet(ax, (4, 2), _GREEN, 22, 0.5)
+    ax.text(24.5, -1.5, "k vectors W\nK × R₃", va="center")
+    for xs, ys in [
+        ((12.8, 15.7), (-5, -5)),
+        ((19.3, 21.7), (-5.4, -7.5)),
+        ((19.3, 21.7), (-3, -1.5)),
+    ]:
+        ax.plot(xs, ys, color="#555555", linewidth=1)
+    _show(ax, (-0.5, 30), (-13, 2))
+
+
+def _sheet(ax: Axes, shape: tuple[int, int], colour: str, x: float, y: float) -> None:
+    _table(ax, np.full(shape, ""), np.full(shape, colour), x, y, "")
 
 
 def _canvas(width: float, height: float) -> Axes:

@@ -141,6 +141,7 @@ def noise() -> Explorer:
             left, sim.x.std(axis=(1, 2)), np.abs(loadings), sim.truth, "true features"
         )
         left.set(xlabel="the feature's SD", ylabel="|loading|")
+        left.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
         plot.qq(sel, ax=right)
         return f"Spread {spread:g}: {_tally(sel, sim)}"
 

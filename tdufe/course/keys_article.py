@@ -69,17 +69,25 @@ def plant() -> Function:
     def planted(x: np.ndarray, n_signal: int, mu: float) -> np.ndarray:
         return x + mu * np.multiply.outer(np.arange(len(x)) < n_signal, first_block(x.shape[1:]))
 
-    def fixed_block(x: np.ndarray, n_signal: int, mu: float) -> np.ndarray:
-        result = x.copy()
-        result[:n_signal, :3, :3] += mu
-        return result
+    def adding(region: Callable[[int], tuple]) -> Callable[..., np.ndarray]:
+        def faulty(x: np.ndarray, n_signal: int, mu: float) -> np.ndarray:
+            result = x.copy()
+            result[region(n_signal)] += mu
+            return result
+
+        return faulty
 
     return Function(
         planted,
         [(noise(20, 6, 6), 3, 2.0), (noise(9, 4, 8), 5, -1.5), (noise(5, 2, 2), 0, 1.0)],
         "That is the article's whole model, for any size.",
         {
-            "The block is fixed at 3 × 3. Take its size from x.shape.": fixed_block,
+            "The block is fixed at 3 × 3. Take its size from noise.shape.": adding(
+                lambda n: np.s_[:n, :3, :3]
+            ),
+            "This raises all of a feature's samples. Slice j and k too.": adding(
+                lambda n: np.s_[:n, :]
+            ),
             "This overwrites the block, noise and all. Add mu with +=.": lambda x, n, mu: np.where(
                 planted(x, n, mu) != x, mu, x
             ),
@@ -87,6 +95,7 @@ def plant() -> Function:
                 planted(x, len(x), mu)
             ),
         },
+        must_copy=True,
     )
 
 
@@ -140,7 +149,7 @@ def core_fibre() -> Value:
     core = _article_core()
     return Value(
         core[:, 1, 0],
-        "No feature vector stands out here as the first does for (0, 0).",
+        "Vector 1 wins here, though it does not lift out the true features.",
         {
             "This is the j axis of the core, not the feature axis.": core[0, :, 0],
             "This is the k axis of the core, not the feature axis.": core[0, 1, :],
@@ -159,6 +168,9 @@ def partner() -> Function:
         [(core, j, k) for core in cores for j, k in ((0, 0), (1, 2), (2, 0))],
         "This is what select does with component=.",
         {
+            "The j vector comes before the k vector.": lambda core, j, k: np.abs(
+                core[:, k, j]
+            ).argmax(),
             "A large negative value counts too. Take absolute values.": lambda core, j, k: core[
                 :, j, k
             ].argmax(),
@@ -192,6 +204,10 @@ def loading_pvalues() -> Function:
             "Nearly: divide by n − 1 in the SD, with ddof=1.": lambda u: chi2_pvalues(
                 (u - u.mean()) / u.std()
             ),
+            "Square the z-scores before you take the χ² tail.": lambda u: chi2_pvalues(
+                np.sqrt(np.maximum((u - u.mean()) / u.std(ddof=1), 0))
+            ),
+            "That is one of the two tails. Double it.": lambda u: article_pvalues(u) / 2,
             "Subtract the mean first.": lambda u: chi2_pvalues(u / u.std(ddof=1)),
             "That is the lower tail. Use sf, not cdf.": lambda u: 1 - article_pvalues(u),
             "That is one tail only. A large negative loading counts too.": lambda u: ndtr(
@@ -266,7 +282,7 @@ def f_statistic() -> Function:
 
 def wrong_corner() -> Value:
     def as_split(design: np.ndarray) -> np.ndarray:
-        return design.ravel() == design.flat[0] if design.size else design
+        return design.ravel() == design.flat[0] if len(np.unique(design)) == 2 else design.ravel()
 
     return Value(
         first_block((6, 6))[::-1, ::-1].ravel(),
@@ -275,6 +291,7 @@ def wrong_corner() -> Value:
             "That sets the true block against the rest. Mark the opposite corner, using &.": (
                 first_block((6, 6))
             ),
+            "The second half begins at level 3: use >=.": np.outer(*[np.arange(6) > 3] * 2),
             "That marks the second half of j, whatever k is.": first_halves((6, 6))[0],
         },
         essence=as_split,
@@ -297,7 +314,10 @@ def false_share() -> Function:
             "That is the share of selections that are true.": lambda s, t: (
                 np.sum(s & t) / max(1, s.sum())
             ),
-            "An empty list has no false entries: return 0 for it.": lambda s, t: np.nan,
+            "That is their number. Divide it by the number selected.": lambda s, t: np.sum(s & ~t),
+            "An empty list has no false entries: return 0 for it.": lambda s, t: (
+                np.mean(~t[s]) if s.any() else np.nan
+            ),
         },
     )
 

@@ -25,7 +25,7 @@ def largest_z() -> Function:
     return Function(
         lambda share: np.sqrt((1 - share) / share),
         [(0.01,), (0.1,), (0.3,)],
-        "However strong the signal, true features that make up 10% cannot pass z = 3.",
+        "However strong the signal, true features that make up 10% cannot average more than z = 3.",
         {
             "That is z². Take its square root.": lambda share: (1 - share) / share,
             "Subtract the mean before dividing.": lambda share: 1 / np.sqrt(share * (1 - share)),
@@ -44,7 +44,7 @@ def critical_mu() -> Value:
             "The signal's size is μ √(9 N₁): take the square root of 90.": threshold / 90,
             "That is for N = 1,000.": (1000 * 36) ** 0.25 / np.sqrt(90),
         },
-        tolerance=0.05,
+        tolerance=0.1,
     )
 
 
@@ -72,6 +72,12 @@ def standardise() -> Function:
             "These rows have SD 1. Divide by the length, np.linalg.norm.": lambda t: (
                 centred(t) / t.std(axis=1, keepdims=True)
             ),
+            "These rows have an SD of 1. Divide by the length, np.linalg.norm.": lambda t: (
+                centred(t) / t.std(axis=1, ddof=1, keepdims=True)
+            ),
+            "Take the length after centring, not before.": lambda t: (
+                centred(t) / np.linalg.norm(t, axis=1, keepdims=True)
+            ),
             "The rows are centred. Now divide each by its length.": centred,
         },
     )
@@ -89,6 +95,9 @@ def permutation_pvalue() -> Function:
             ),
             "A tie counts as extreme: use >=.": lambda s, n: (
                 (1 + np.sum(np.abs(n) > abs(s))) / (1 + len(n))
+            ),
+            "The score needs its absolute value too.": lambda s, n: (
+                (1 + np.sum(np.abs(n) >= s)) / (1 + len(n))
             ),
             "Compare absolute values.": lambda s, n: (1 + np.sum(n >= s)) / (1 + len(n)),
         },
@@ -173,6 +182,9 @@ def explained_share() -> Function:
         "This is the R² of a regression on the groups.",
         {
             "That is the share left within the groups.": lambda v, g: 1 - share(v, g),
+            "Use one kind of variance: pandas divides by n − 1, NumPy by n.": lambda v, g: (
+                share(v, g) * len(v) / (len(v) - 1)
+            ),
             "That is a ratio of SDs. Use variances.": lambda v, g: share(v, g) ** 0.5,
             "Larger groups must weigh more: give every sample its group's mean.": lambda v, g: (
                 np.var([v[g == group].mean() for group in np.unique(g)]) / v.var()

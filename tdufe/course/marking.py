@@ -98,20 +98,41 @@ class Function:
     praise: str
     mistakes: Mistakes = field(default_factory=dict)
     essence: Callable[[np.ndarray], Any] = np.asarray
+    must_copy: bool = False
 
     def judge(self, answer: Any) -> Verdict:
         if not callable(answer):
             return Verdict("wrong", "Pass the function itself, without brackets after its name.")
+        results = []
         for case in self.cases:
-            inputs = ", ".join(f"shape {np.shape(a)}" if np.ndim(a) else repr(a) for a in case)
+            arguments = deepcopy(case)
             try:
-                result = answer(*deepcopy(case))
+                results.append(answer(*arguments))
             except Exception as error:  # whatever the learner's code does, Run All goes on
-                return Verdict("wrong", f"On input ({inputs}) it raised {error!r}.")
-            if is_blank(result):
-                return Verdict("blank", "The function returns nothing so far.")
-            mistakes = {text: faulty(*case) for text, faulty in self.mistakes.items()}
-            verdict = Value(self.reference(*case), "", mistakes, essence=self.essence).judge(result)
+                return Verdict("wrong", f"It raised {error!r}. {_tried(case)}")
+            if is_blank(results[-1]):
+                return Verdict(
+                    "blank", "The function returns nothing so far. Does it have a return?"
+                )
+            if self.must_copy and not all(map(np.array_equal, arguments, case)):
+                return Verdict("wrong", "The function changes its input. Work on a copy.")
+
+        def verdicts(function: Callable[..., Any]) -> list[Verdict]:
+            return [
+                Value(function(*case), "", essence=self.essence).judge(result)
+                for case, result in zip(self.cases, results, strict=True)
+            ]
+
+        for case, verdict in zip(self.cases, verdicts(self.reference), strict=True):
             if verdict.status == "wrong":
-                return Verdict("wrong", f"{verdict.message} (Tried on input: {inputs}.)")
+                # One input can match a slip by chance, so a diagnosis must fit them all.
+                for diagnosis, faulty in self.mistakes.items():
+                    if all(v.status == "right" for v in verdicts(faulty)):
+                        return Verdict("wrong", diagnosis)
+                return Verdict("wrong", f"{verdict.message} {_tried(case)}")
         return Verdict("right", self.praise)
+
+
+def _tried(case: tuple) -> str:
+    inputs = ", ".join(f"shape {np.shape(a)}" if np.ndim(a) else repr(a) for a in case)
+    return f"(Tried on input: {inputs}.)"

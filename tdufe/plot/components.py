@@ -65,7 +65,7 @@ def feature_vector(
 
 
 def core(dec: Decomposition, component: Sequence[int] | int, *, ax: Axes | None = None) -> Axes:
-    """Plot the size of the core along the feature axis, with one vector of each sample axis fixed."""
+    """Plot the core's sizes along the feature axis, for one vector of each sample axis."""
     require_type(dec, Decomposition, "tdufe.hosvd")
     indices = dec.checked_component(component)
     sizes = np.abs(dec.core[:, *indices])

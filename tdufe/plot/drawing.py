@@ -18,6 +18,8 @@ _MOST_TICKS = 50
 
 
 def axes(ax: Axes | None, size: tuple[float, float] = (5.6, 3.3)) -> Axes:
+    if not isinstance(ax, Axes | None):
+        raise TypeError("ax must be a single Matplotlib axes. From a grid, pick one: axes[0].")
     return plt.subplots(figsize=size, layout="constrained")[1] if ax is None else ax
 
 
@@ -47,7 +49,8 @@ def name_ticks(axis: Axis, names: Iterable, title: str) -> None:
 
 def signed_image(ax: Axes, values: np.ndarray, title: str) -> None:
     """Draw a matrix on a colour scale that is centred on zero."""
-    limit = np.abs(values).max() or 1
+    limit = np.abs(np.ma.filled(values, 0)).max() or 1
+    ax.set_facecolor(GREY)  # shows through missing values
     image = ax.imshow(values, "RdBu_r", vmin=-limit, vmax=limit, aspect="auto")
     ax.figure.colorbar(image, ax=ax, label=title)
 

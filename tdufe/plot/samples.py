@@ -6,7 +6,8 @@ import xarray as xr
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from tdufe.checking import Tensor, as_tensor, require_choice, require_finite
+from tdufe.checking import Tensor, as_tensor, require_choice
+from tdufe.decomposition import Decomposition
 from tdufe.labels import Labels
 from tdufe.patterns import as_pattern, centred
 from tdufe.plot import drawing
@@ -15,6 +16,8 @@ from tdufe.results import Selection
 
 def pattern(values: Selection | Tensor, *, ax: Axes | None = None) -> Axes:
     """Plot the pattern that a selection tested, or any array with one number for each sample."""
+    if isinstance(values, Decomposition):
+        raise TypeError("For a decomposition, use plot.sample_vector or plot.core_slice.")
     if not isinstance(values, Selection):
         array = as_pattern(np.atleast_1d(values), np.shape(values) or (1,))
         labels, title = Labels.of(_as_one_feature(values), (1, *array.shape)), "value"
@@ -42,7 +45,7 @@ def heatmap(
     label: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot features as rows and samples as columns.
+    """Plot features as rows and samples as columns. Missing values are grey.
 
     Parameters
     ----------
@@ -56,8 +59,7 @@ def heatmap(
     array = as_tensor(x)
     labels = Labels.of(x, array.shape)
     rows = _row_numbers(features, len(array))
-    values = array[rows].reshape(len(rows), -1).astype(float)
-    require_finite(values)
+    values = np.ma.masked_invalid(array[rows].reshape(len(rows), -1).astype(float))
     annotations = labels.features().iloc[rows]
     names = list(annotations.index)
     if label is not None:
