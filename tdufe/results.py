@@ -26,9 +26,11 @@ class Selection:
     effect
         Each feature's fitted difference between the pattern's high samples and the others, in the
         units of x. For two levels, this is the difference of their means.
-    pvalues, tested
-        A feature that is constant or was dropped is not tested. It has P = 1, and does not count
-        in the correction for multiple testing.
+    pvalues
+        The P-values, before the correction for multiple testing.
+    tested
+        False for a feature that is constant or was dropped. It has P = 1, and does not count in
+        that correction.
     n_missing
         How many values each feature lacked, if `missing=` was used.
     scan

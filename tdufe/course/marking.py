@@ -112,7 +112,7 @@ class Function:
                 return Verdict("wrong", f"It raised {error!r}. {_tried(case)}")
             if is_blank(results[-1]):
                 return Verdict(
-                    "blank", "The function returns nothing so far. Does it have a return?"
+                    "blank", "The function returns nothing so far. Put its result after return."
                 )
             if self.must_copy and not all(map(np.array_equal, arguments, case)):
                 return Verdict("wrong", "The function changes its input. Work on a copy.")

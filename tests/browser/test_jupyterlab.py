@@ -67,7 +67,7 @@ def test_a_learner_runs_a_lesson_moves_a_slider_and_opens_a_solution(lab_url, pa
 
     page.get_by_role("link", name="02 HOSVD").click()
     expect(page.locator("h1:visible")).to_contain_text("02 · HOSVD")
-    lesson = page.locator(".jp-NotebookPanel:visible")
+    lesson = page.locator(".jp-NotebookPanel", has_text="02 · HOSVD")
     expect(lesson.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
         "data-status", "idle"
     )
