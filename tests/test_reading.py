@@ -319,7 +319,7 @@ def test_regular_long_file_is_not_checked_row_by_row(tmp_path):
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(
     features=st.lists(
-        st.text('01AN-é遺,;"= ', min_size=1, max_size=6).map(str.strip).filter(bool),
+        st.text('01AN-é遺,;"= ', min_size=1, max_size=6).filter(str.strip).map(str.strip),
         min_size=1,
         max_size=5,
         unique=True,
