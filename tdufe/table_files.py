@@ -9,10 +9,11 @@ import warnings
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ import pandas as pd
 MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 _SEPARATORS = "\t;,| "
 _WORKBOOKS = (".xlsx", ".xlsm")
+_DAMAGE = (EOFError, KeyError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error)
 _HEAD = 1000  # lines; a shorter file is always checked row by row
 _ROWS_TO_INSPECT = 50
 _COMMENT = re.compile(r'\s*"?[#!](?!\d)')  # "#1" is a name
@@ -114,7 +116,7 @@ def _as_file(rows: list[str]) -> io.BytesIO:
 def _read_regular_table(path: Path, samples: Sequence[str], encoding: str) -> pd.DataFrame | None:
     """Let pandas read a long file unaided, which is fastest. Give None if a row needs a look."""
     head = _read_lines(path, encoding, _HEAD)
-    if len(head) < _HEAD or path.suffix.lower() == ".gz":
+    if len(head) < _HEAD:
         return None
     layout = _find_layout(head, samples, samples)
     separator, above, below = layout.separator, head[: layout.start + 1], head[layout.start + 1 :]
@@ -123,18 +125,22 @@ def _read_regular_table(path: Path, samples: Sequence[str], encoding: str) -> pd
     if len(layout.samples) != len(samples) or _ambiguous_number(cells, decimal, separator):
         return None
     try:
+        with _open(path, "rb") as file:
+            content, notes = _without_last_comment(file.read(), separator, encoding)
         with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
-            frame = layout.parse_numbers(path, decimal, skiprows=len(above), encoding=encoding)
-    except (ValueError, pd.errors.DtypeWarning):
+            # Given a path, pandas is faster still.
+            source = io.BytesIO(content) if notes or path.suffix.lower() == ".gz" else path
+            frame = layout.parse_numbers(source, decimal, skiprows=len(above), encoding=encoding)
+    except (ValueError, pd.errors.DtypeWarning, *_DAMAGE):
         return None
+    frame.attrs["notes"] = notes
 
     textual = [i for i, dtype in enumerate(frame.dtypes) if dtype.kind not in "iuf"]
     text = "".join("".join(map(str, frame.iloc[:, i].tolist())) for i in textual)
     # pandas pads short rows without a word; the count of separators gives them away.
     expected = len(frame) * (len(layout.header) - 1) + "".join([*above, text]).count(separator)
-    with path.open("rb") as file:
-        blocks = (np.frombuffer(block, np.uint8) for block in iter(lambda: file.read(2**18), b""))
-        found = sum(np.count_nonzero(block == ord(separator)) for block in blocks)
+    blocks = np.array_split(np.frombuffer(content, np.uint8), 1 + len(content) // 2**18)
+    found = sum(np.count_nonzero(block == ord(separator)) for block in blocks)
     if found != expected or "\n" in text or '"' in text or set(textual) & set(layout.samples):
         return None
     lacks_last = frame.iloc[:, layout.samples[-1]].isna().to_numpy()
@@ -143,6 +149,21 @@ def _read_regular_table(path: Path, samples: Sequence[str], encoding: str) -> pd
     if has_empty_rows or (not mark_is_known and _rows_with_fractions(frame, layout.samples)):
         return None
     return frame
+
+
+def _without_last_comment(content: bytes, separator: str, encoding: str) -> tuple[bytes, list[str]]:
+    """Split off a closing comment, such as the one that ends every GEO series matrix."""
+    start = content.rfind(b"\n", 0, -2) + 1
+    if content[start : start + 1] in b"#!":
+        line = content[start:].decode(encoding).strip()
+        if _COMMENT.match(line) and separator not in line:
+            return content[:start], [line]
+    return content, []
+
+
+def _open(path: Path, mode: str, encoding: str | None = None) -> IO:
+    opener: Callable[..., IO] = gzip.open if path.suffix.lower() == ".gz" else open
+    return opener(path, mode, encoding=encoding)
 
 
 def _read_lines(path: Path, encoding: str, limit: int | None = None) -> list[str]:
@@ -158,7 +179,7 @@ def _read_lines(path: Path, encoding: str, limit: int | None = None) -> list[str
             cells = pd.read_excel(path, header=None, dtype=str, na_filter=False, engine="openpyxl")
             text = cells.to_csv(sep="\t", header=False, index=False, lineterminator="\n")
         else:
-            with (gzip.open if suffix == ".gz" else open)(path, "rt", encoding=encoding) as file:
+            with _open(path, "rt", encoding) as file:
                 text = file.read() if limit is None else "".join(islice(file, limit))
         if "\0" in text:
             raise UnicodeError("the text holds NUL characters")
@@ -168,7 +189,7 @@ def _read_lines(path: Path, encoding: str, limit: int | None = None) -> list[str
             "encoding='utf-16' for Excel's 'Unicode Text', 'cp1252' for Western European Windows, "
             "'cp932' for Japanese Windows."
         ) from error
-    except (EOFError, KeyError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error) as error:
+    except _DAMAGE as error:
         raise ValueError(
             f"{path.name} is damaged, or is not a {suffix} file. Download or save it again."
         ) from error

@@ -343,3 +343,10 @@ def test_round_trip(tmp_path_factory, features, order, separator, seed):
     x = read_tensor(path, sheet, "group")
     assert x.feature.values.tolist() == features
     np.testing.assert_allclose(x, values.reshape(-1, 2, 3), rtol=1e-11)
+
+
+def test_long_gzipped_file_with_a_closing_comment_takes_the_shortcut(tmp_path):
+    path = tmp_path / "long.csv.gz"
+    path.write_bytes(gzip.compress((LONG + "!table_end\r\n").encode()))
+    frame = table_files._read_regular_table(path, list("abcd"), "utf-8")
+    assert len(frame) == LONG.count("\n") - 1 and frame.attrs["notes"] == ["!table_end"]
