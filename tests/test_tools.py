@@ -101,6 +101,6 @@ def test_start_installs_once_recovers_and_passes_arguments_on(tmp_path):
 
     assert start("run", "-c", "raise SystemExit(7)").returncode == 7
     assert (tmp_path / "installs").read_text() == "xx"
-    (tmp_path / "constraints.txt").write_text("")
+    (tmp_path / "constraints.txt").write_text("# other pins")
     start()
     assert (tmp_path / "installs").read_text() == "xxx"
