@@ -41,15 +41,15 @@ class Standardised:
             if ((excess := _relative_noise(z, strata)) == 1).all():
                 break
             sample_noise *= excess
-            z = _unit_noise(centred_within(matrix, strata) / sample_noise, strata)
+            z = _unit_noise(_centred_within(matrix, strata) / sample_noise, strata)
         return cls(z, strata, sample_noise)
 
     def search(self, shape: tuple[int, ...], levels: np.ndarray | None = None) -> Fitter:
         """Look for an outer product or, given indicators of `levels`, for a value for each."""
         # Clip each feature's two extremes, or the search would lock on to one outlying sample.
         ordered = np.sort(self.z, axis=1)
-        clipped = centred_within(np.clip(self.z, ordered[:, 1:2], ordered[:, -2:-1]), self.strata)
-        clipped /= np.sqrt(np.mean(np.vecdot(clipped, clipped)) / self.df) or 1
+        clipped = _centred_within(np.clip(self.z, ordered[:, 1:2], ordered[:, -2:-1]), self.strata)
+        clipped /= np.sqrt(np.mean(np.vecdot(clipped, clipped)) / _df(self.strata)) or 1
         if levels is None:
             tensor = clipped.reshape(-1, *(size for size in shape if size > 1))
             return lambda folds, near: strongest_patterns(tensor, folds, near)
@@ -59,10 +59,6 @@ class Standardised:
             @ basis
         )
 
-    @property
-    def df(self) -> int:
-        return self.strata.size - len(self.strata)
-
     def test(self, fit: Fitter, chosen: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Return P-values and the pattern tested: `chosen`, or else the one the folds agree on."""
         # Dealing folds by size, which no permutation changes, makes feature order irrelevant.
@@ -71,7 +67,7 @@ class Standardised:
         folds[np.argsort(sizes, kind="stable")] = np.arange(len(self.z)) % N_FOLDS
 
         def attempt(near: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-            patterns = unit_length(centred_within(fit(folds, near), self.strata))
+            patterns = unit_length(_centred_within(fit(folds, near), self.strata))
             return self._pvalues(patterns, folds), patterns
 
         pvalues, patterns = attempt(None)
@@ -106,7 +102,7 @@ class Standardised:
         return pvalues
 
 
-def centred_within(matrix: np.ndarray, strata: np.ndarray) -> np.ndarray:
+def _centred_within(matrix: np.ndarray, strata: np.ndarray) -> np.ndarray:
     """Subtract from each row its mean in each stratum."""
     if len(strata) == 1:
         return centred(matrix)
@@ -114,9 +110,14 @@ def centred_within(matrix: np.ndarray, strata: np.ndarray) -> np.ndarray:
     return grouped.take(np.argsort(strata.ravel()), axis=1)
 
 
+def _df(strata: np.ndarray) -> int:
+    """Return the degrees of freedom that centring within `strata` leaves a feature."""
+    return strata.size - len(strata)
+
+
 def _unit_noise(matrix: np.ndarray, strata: np.ndarray) -> np.ndarray:
-    z = centred_within(matrix, strata)
-    variances, _ = shrunk_variances(np.vecdot(z, z), strata.size - len(strata))
+    z = _centred_within(matrix, strata)
+    variances, _ = shrunk_variances(np.vecdot(z, z), _df(strata))
     z /= np.sqrt(np.maximum(variances, 1e-300))[:, None]
     return z
 

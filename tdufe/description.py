@@ -20,8 +20,8 @@ def where_high(pattern: np.ndarray, labels: Labels) -> str:
         return f"{candidates[np.argmax(fits)][0]} (roughly)"
     names = np.array(labels.sample_names())[np.argsort(-pattern.ravel())[: high.sum()]]
     if pattern.ndim == 1:
-        return f"{labels.dims[1]} = {_listed(list(names))}"
-    return f"({', '.join(labels.dims[1:])}) = {_listed([f'({name})' for name in names])}"
+        return f"{labels.dims[1]} = {listed(list(names))}"
+    return f"({', '.join(labels.dims[1:])}) = {listed([f'({name})' for name in names])}"
 
 
 def _candidates(pattern: np.ndarray, labels: Labels) -> Iterator[tuple[str, np.ndarray]]:
@@ -34,7 +34,7 @@ def _candidates(pattern: np.ndarray, labels: Labels) -> Iterator[tuple[str, np.n
         if 2 * len(levels) <= pattern.size:
             means = np.bincount(codes, pattern.ravel()) / np.bincount(codes)
             high = high_side(means)
-            text = f"{name} = {_listed(list(values[np.sort(first[high])]))}"
+            text = f"{name} = {listed(list(values[np.sort(first[high])]))}"
             parts[name] = text, high[codes].reshape(pattern.shape), np.ptp(means)
             yield parts[name][:2]
     axes = [parts[dim] for dim in labels.dims[1:] if dim in parts]
@@ -43,6 +43,7 @@ def _candidates(pattern: np.ndarray, labels: Labels) -> Iterator[tuple[str, np.n
         yield " and ".join(part[0] for part in block), np.all([part[1] for part in block], axis=0)
 
 
-def _listed(names: Sequence[str], limit: int = 6) -> str:
+def listed(names: Sequence[str], limit: int = 6) -> str:
+    """Join names with commas, and only count those past `limit`."""
     rest = f" and {len(names) - limit} more" if len(names) > limit else ""
     return ", ".join(names[:limit]) + rest

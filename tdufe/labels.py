@@ -32,8 +32,12 @@ class Labels:
         sample_dims = [chr(ord("j") + axis) for axis in range(len(shape) - 1)]
         return cls(shape, ("feature", *(sample_dims if len(shape) > 2 else ["sample"])), {})
 
+    @property
+    def _sample_sizes(self) -> dict[str, int]:
+        return dict(zip(self.dims[1:], self.shape[1:], strict=True))
+
     def __str__(self) -> str:
-        layout = " × ".join(f"{n} {d}" for d, n in zip(self.dims[1:], self.shape[1:], strict=True))
+        layout = " × ".join(f"{size} {dim}" for dim, size in self._sample_sizes.items())
         text = f"{self.shape[0]:,} features × {prod(self.shape[1:]):,} samples"
         return f"{text} ({layout})" if len(self.shape) > 2 else text
 
@@ -66,7 +70,7 @@ class Labels:
 
     def per_sample(self, name: str) -> np.ndarray:
         """Return each sample's value of an axis or a coordinate, in the samples' shape."""
-        sizes = dict(zip(self.dims[1:], self.shape[1:], strict=True))
+        sizes = self._sample_sizes
         values = self.coords[name] if name in self.coords else xr.Variable(name, range(sizes[name]))
         return values.set_dims(sizes).values
 
@@ -101,7 +105,7 @@ class Labels:
 
     def in_sample_order(self, values: Any) -> Any:
         """Match a labelled pattern or design to the samples by name; leave others as they are."""
-        sizes = dict(zip(self.dims[1:], self.shape[1:], strict=True))
+        sizes = self._sample_sizes
         if isinstance(values, pd.DataFrame) and values.shape == self.shape[1:]:
             values = xr.DataArray(values, dims=self.dims[1:])
         if isinstance(values, xr.DataArray) and set(values.dims) <= set(sizes):

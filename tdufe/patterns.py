@@ -44,6 +44,11 @@ def centred(rows: np.ndarray) -> np.ndarray:
     return rows - rows.mean(axis=-1, keepdims=True)
 
 
+def is_constant(pattern: np.ndarray) -> bool:
+    """Tell whether a pattern is the same in every sample, but for rounding."""
+    return bool(np.ptp(pattern) <= 1e-13 * np.abs(pattern).max())
+
+
 def is_baseline(pattern: np.ndarray) -> bool:
     """Tell whether a pattern is flat, but for less than 1% of its sum of squares."""
     return bool(pattern.var() <= 0.01 * np.mean(pattern**2))

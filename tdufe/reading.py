@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from tdufe.description import listed
 from tdufe.table_files import MISSING, NUMBER, name_key, read_sheet, read_table
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -119,9 +120,7 @@ def _text(values: pd.Series | pd.Index) -> list[str]:
 
 
 def _listing(names: Iterable[str]) -> str:
-    names = list(names)
-    more = f" and {len(names) - 8} more" if len(names) > 8 else ""
-    return ", ".join(repr(name[:60]) for name in names[:8]) + more if names else "none"
+    return listed([repr(name[:60]) for name in names], limit=8) or "none"
 
 
 def _repeated(names: Sequence[str]) -> list[str]:

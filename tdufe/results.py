@@ -10,7 +10,7 @@ import pandas as pd
 from tdufe.decomposition import orientation
 from tdufe.description import where_high
 from tdufe.labels import Labels
-from tdufe.patterns import centred, high_side, unit_length
+from tdufe.patterns import centred, high_side, is_constant, unit_length
 from tdufe.significance import SdScan, benjamini_hochberg
 
 
@@ -110,9 +110,9 @@ def scattered(values: np.ndarray, tested: np.ndarray, other: float) -> np.ndarra
 
 def pattern_and_step(pattern: np.ndarray, keep_sign: bool = False) -> tuple[np.ndarray, float]:
     """Return a pattern centred, of length 1 and of standard sign; and its step from low to high."""
-    flat = centred(pattern.ravel())
-    if np.ptp(flat) <= 1e-13 * np.abs(pattern).max():
+    if is_constant(pattern):
         return np.zeros(pattern.shape), 0.0
+    flat = centred(pattern.ravel())
     flat = unit_length(flat if keep_sign else flat * orientation(flat[:, None]))
     high = high_side(flat)
     return flat.reshape(pattern.shape), flat[high].mean() - flat[~high].mean()

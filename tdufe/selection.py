@@ -9,12 +9,9 @@ from numpy.typing import ArrayLike
 from tensorly.tenalg import multi_mode_dot
 
 from tdufe.calibration import Fitter, Standardised
-from tdufe.checking import (
-    Tensor,
-    in_safe_units,
-)
+from tdufe.checking import Tensor, in_safe_units
 from tdufe.decomposition import Decomposition, feature_vectors, full_ranks, hosvd
-from tdufe.patterns import as_pattern, centred, unit_length
+from tdufe.patterns import as_pattern, centred, is_constant, unit_length
 from tdufe.preparation import Prepared
 from tdufe.results import Selection
 
@@ -130,7 +127,7 @@ def _select_pattern(data: Prepared, pattern: Any) -> Selection:
         raise TypeError(f"pattern takes numbers. For a factor's name, write along={pattern!r}.")
     pattern = data.labels.in_sample_order(pattern)
     values = in_safe_units(as_pattern(pattern, data.x.shape[1:]))[0].ravel()
-    if np.ptp(values) <= 1e-13 * np.abs(values).max():
+    if is_constant(values):
         raise ValueError("pattern is the same in every sample. Give one that tells samples apart.")
     values = unit_length(centred(values))
     if data.method != "calibrated":
