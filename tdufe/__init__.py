@@ -3,17 +3,17 @@
 from importlib import import_module
 from types import ModuleType
 
-from tdufe.article import article_data, article_runs
 from tdufe.comparison import Comparison, compare
-from tdufe.counts import log_cpm
+from tdufe.data.article_data import article_data, article_runs
+from tdufe.data.normalisation import log_cpm
+from tdufe.data.simulation import Simulation, simulate, simulate_runs
 from tdufe.decomposition import Decomposition, hosvd
-from tdufe.reading import read_tensor
+from tdufe.io.reading import read_tensor
+from tdufe.io.saving import save_table
+from tdufe.method.article import benjamini_hochberg
 from tdufe.regression import categorical_regression
 from tdufe.results import Selection
-from tdufe.saving import save_table
 from tdufe.selection import select
-from tdufe.significance import benjamini_hochberg
-from tdufe.simulation import Simulation, simulate, simulate_runs
 from tdufe.views import select_views, view_components
 
 __all__ = [

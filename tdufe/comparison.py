@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tdufe.checking import require_choice, require_fdr
+from tdufe._input.checks import require_choice, require_fdr
+from tdufe.data.simulation import Simulation
+from tdufe.method.article import benjamini_hochberg
 from tdufe.preparation import METHODS
 from tdufe.regression import MODELS, categorical_regression
 from tdufe.results import Selection
 from tdufe.selection import select
-from tdufe.significance import benjamini_hochberg
-from tdufe.simulation import Simulation
 
 Method = Callable[[np.ndarray], Any]
 

@@ -9,7 +9,7 @@ import tensorly as tl
 from tensorly.tenalg import multi_mode_dot
 from tensorly.tucker_tensor import TuckerTensor
 
-from tdufe.checking import (
+from tdufe._input.checks import (
     Tensor,
     as_tensor,
     in_safe_units,
@@ -17,7 +17,7 @@ from tdufe.checking import (
     require_integer,
     require_memory,
 )
-from tdufe.labels import Labels
+from tdufe._input.labels import Labels
 
 # A Gram matrix squares the spread of the singular values. Beyond this one it loses digits we need.
 _GRAM_SPREAD = 300

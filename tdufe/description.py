@@ -1,11 +1,12 @@
 """Put a sample pattern into words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from tdufe.labels import Labels
-from tdufe.patterns import centred, high_side, unit_length
+from tdufe._input.checks import listed
+from tdufe._input.labels import Labels
+from tdufe.method.patterns import centred, high_side, unit_length
 
 
 def where_high(pattern: np.ndarray, labels: Labels) -> str:
@@ -41,9 +42,3 @@ def _candidates(pattern: np.ndarray, labels: Labels) -> Iterator[tuple[str, np.n
     block = [part for part in axes if part[2] > max(size for *_, size in axes) / 3]
     if len(block) > 1:
         yield " and ".join(part[0] for part in block), np.all([part[1] for part in block], axis=0)
-
-
-def listed(names: Sequence[str], limit: int = 6) -> str:
-    """Join names with commas, and only count those past `limit`."""
-    rest = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + rest

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tdufe.calibration import N_PERMUTATIONS, Fitter, Standardised
-from tdufe.checking import (
+from tdufe._input.checks import (
     Tensor,
     as_tensor,
     in_safe_units,
@@ -15,11 +14,12 @@ from tdufe.checking import (
     require_fdr,
     require_memory,
 )
-from tdufe.counts import screen_for_counts
-from tdufe.labels import Labels
-from tdufe.patterns import is_baseline
+from tdufe._input.labels import Labels
+from tdufe.calibrated.permute import N_PERMUTATIONS, Fitter, Standardised
+from tdufe.data.normalisation import screen_for_counts
+from tdufe.method.article import article_pvalues, chi2_pvalues, scan_sd
+from tdufe.method.patterns import is_baseline
 from tdufe.results import Selection, pattern_and_step, scattered
-from tdufe.significance import article_pvalues, chi2_pvalues, scan_sd
 
 METHODS = ("calibrated", "article", "optimized_sd")
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdufe.checking import (
+from tdufe._input.checks import (
     Tensor,
     as_numbers,
     as_tensor,
@@ -17,11 +17,11 @@ from tdufe.checking import (
     require_fdr,
     require_memory,
 )
-from tdufe.labels import Labels
-from tdufe.patterns import centred, first_block, first_halves, unit_length
+from tdufe._input.labels import Labels
+from tdufe.method.article import f_pvalues
+from tdufe.method.patterns import centred, first_block, first_halves, unit_length
+from tdufe.method.shrinkage import shrunk_variances
 from tdufe.results import Selection, pattern_and_step, scattered
-from tdufe.shrinkage import shrunk_variances
-from tdufe.significance import f_pvalues
 
 MODELS = ("additive", "four_cell", "two_group")
 Design = str | int | Sequence[str] | ArrayLike

@@ -7,11 +7,11 @@ from textwrap import fill
 import numpy as np
 import pandas as pd
 
+from tdufe._input.labels import Labels
 from tdufe.decomposition import orientation
 from tdufe.description import where_high
-from tdufe.labels import Labels
-from tdufe.patterns import centred, high_side, is_constant, unit_length
-from tdufe.significance import SdScan, benjamini_hochberg
+from tdufe.method.article import SdScan, benjamini_hochberg
+from tdufe.method.patterns import centred, high_side, is_constant, unit_length
 
 
 @dataclass(frozen=True, eq=False)

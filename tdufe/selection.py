@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from tensorly.tenalg import multi_mode_dot
 
-from tdufe.calibration import Fitter, Standardised
-from tdufe.checking import Tensor, in_safe_units
+from tdufe._input.checks import Tensor, in_safe_units
+from tdufe.calibrated.permute import Fitter, Standardised
 from tdufe.decomposition import Decomposition, feature_vectors, full_ranks, hosvd
-from tdufe.patterns import as_pattern, centred, is_constant, unit_length
+from tdufe.method.patterns import as_pattern, centred, is_constant, unit_length
 from tdufe.preparation import Prepared
 from tdufe.results import Selection
 

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from tdufe.checking import Tensor, require_integer, require_memory
+from tdufe._input.checks import Tensor, require_integer, require_memory
+from tdufe._input.labels import Labels
 from tdufe.decomposition import hosvd
-from tdufe.labels import Labels
-from tdufe.patterns import centred, is_baseline, unit_length
+from tdufe.method.patterns import centred, is_baseline, unit_length
 from tdufe.preparation import Prepared
 from tdufe.results import Selection
 from tdufe.selection import matching_vector

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import tdufe
-from tdufe.article import RStream
+from tdufe.data.article_data import RStream
 
 REFERENCE = json.loads((Path(__file__).parent / "data" / "article.json").read_text())
 FIRST = REFERENCE["dataset_0"]

@@ -7,8 +7,8 @@ from scipy import stats
 from statsmodels.regression.linear_model import OLS
 
 import tdufe
-from tdufe.shrinkage import shrunk_variances
-from tdufe.significance import f_pvalues
+from tdufe.method.article import f_pvalues
+from tdufe.method.shrinkage import shrunk_variances
 
 
 def ols_pvalues(x, design, nuisance=()):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tdufe.checking import require_choice
+from tdufe._input.checks import require_choice
 from tdufe.course import keys_article, keys_beyond
 from tdufe.course.marking import BLANK, Verdict, is_blank
 

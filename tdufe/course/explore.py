@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 import tdufe
 from tdufe import plot
-from tdufe.patterns import first_block
+from tdufe.method.patterns import first_block
 
 
 class Explorer:

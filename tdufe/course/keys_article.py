@@ -8,8 +8,8 @@ from scipy.special import ndtr
 
 import tdufe
 from tdufe.course.marking import Choice, Function, Value
-from tdufe.patterns import first_block, first_halves
-from tdufe.significance import article_pvalues, chi2_pvalues
+from tdufe.method.article import article_pvalues, chi2_pvalues
+from tdufe.method.patterns import first_block, first_halves
 
 
 def noise(*shape: int) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 import tdufe
 from tdufe.course.keys_article import noise
 from tdufe.course.marking import Choice, Function, Value
-from tdufe.patterns import centred, unit_length
+from tdufe.method.patterns import centred, unit_length
 
 
 def changing_n() -> Choice:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from tdufe.checking import require_integer, require_type
+from tdufe._input.checks import require_integer, require_type
 from tdufe.decomposition import Decomposition
 from tdufe.plot import drawing
 from tdufe.plot.drawing import BLUE, GREY, ORANGE

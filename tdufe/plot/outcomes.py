@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from tdufe.checking import require_choice, require_type
+from tdufe._input.checks import require_choice, require_type
 from tdufe.comparison import Comparison
 from tdufe.plot import drawing
 

@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from tdufe.checking import require_fdr, require_integer
+from tdufe._input.checks import require_fdr, require_integer
+from tdufe.method.article import benjamini_hochberg
 from tdufe.plot import drawing
 from tdufe.plot.drawing import BLUE, GREY, ORANGE
 from tdufe.results import Selection
-from tdufe.significance import benjamini_hochberg
 
 
 def pvalue_histogram(pvalues: Selection | ArrayLike, *, ax: Axes | None = None) -> Axes:

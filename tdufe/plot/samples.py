@@ -6,10 +6,10 @@ import xarray as xr
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from tdufe.checking import Tensor, as_tensor, require_choice
+from tdufe._input.checks import Tensor, as_tensor, require_choice
+from tdufe._input.labels import Labels
 from tdufe.decomposition import Decomposition
-from tdufe.labels import Labels
-from tdufe.patterns import as_pattern, centred
+from tdufe.method.patterns import as_pattern, centred
 from tdufe.plot import drawing
 from tdufe.results import Selection
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tdufe import table_files
-from tdufe.reading import read_tensor
+from tdufe.io.reading import read_tensor
 
 TABLE = "gene,a,b,c,d\n007,1.5,2,3,4\nNA,5,6,7,8\n1-Mar,9,10,11,12\n遺伝子,13,14,15,-16\n"
 SHEET = "sample,line,dose\na,y,low\nb,y,high\nc,x,low\nd,x,high\n"

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from tdufe.checking import Tensor, is_integer, require_choice, require_integer, require_memory
+from tdufe._input.checks import Tensor, is_integer, require_choice, require_integer, require_memory
 
 
 @dataclass(frozen=True)

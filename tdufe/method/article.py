@@ -8,7 +8,7 @@ from numpy.polynomial import Chebyshev
 from numpy.typing import ArrayLike
 from scipy.special import erfc, fdtrc, fdtri, ndtri
 
-from tdufe.checking import as_numbers
+from tdufe._input.checks import as_numbers
 
 _N_BINS = 100
 _SCAN_FDR = 0.01

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdufe.checking import require_choice, require_integer, require_memory, require_number
-from tdufe.labels import Labels
-from tdufe.patterns import as_pattern, first_block
+from tdufe._input.checks import require_choice, require_integer, require_memory, require_number
+from tdufe._input.labels import Labels
+from tdufe.method.patterns import as_pattern, first_block
 
 NOISES = ("normal", "heavy", "skewed", "counts")
 Seed = int | Sequence[int] | np.random.Generator | None

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tdufe.patterns import centred, unit_length
-from tdufe.search import strongest_patterns
-from tdufe.shrinkage import shrunk_variances
-from tdufe.significance import benjamini_hochberg
+from tdufe.calibrated.search import strongest_patterns
+from tdufe.method.article import benjamini_hochberg
+from tdufe.method.patterns import centred, unit_length
+from tdufe.method.shrinkage import shrunk_variances
 
 N_FOLDS = 10
 N_PERMUTATIONS = 100

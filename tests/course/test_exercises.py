@@ -13,7 +13,7 @@ from matplotlib import pyplot as plt
 from tdufe.course import check
 from tdufe.course.exercises import KEYS
 
-LESSONS = sorted((Path(__file__).parent.parent / "notebooks").glob("[01]?_*.ipynb"))
+LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("[01]?_*.ipynb"))
 
 # A typical wrong answer, and words that its diagnosis must contain.
 WRONG = {

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from tdufe.description import listed
-from tdufe.table_files import MISSING, NUMBER, name_key, read_sheet, read_table
+from tdufe._input.checks import listed
+from tdufe.io.table_files import MISSING, NUMBER, name_key, read_sheet, read_table
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 

@@ -5,7 +5,7 @@ from math import prod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdufe.checking import as_numbers
+from tdufe._input.checks import as_numbers
 
 
 def first_halves(shape: tuple[int, ...]) -> list[np.ndarray]:

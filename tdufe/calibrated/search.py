@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tdufe.patterns import centred, unit_length
+from tdufe.method.patterns import centred, unit_length
 
 # (starts kept for each fold, EM steps): most starts are hopeless after a step or two.
 _SCHEDULE = ((32, 3), (6, 4), (1, 12))

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
-from tdufe.patterns import first_block
-from tdufe.simulation import Simulation
+from tdufe.data.simulation import Simulation
+from tdufe.method.patterns import first_block
 
 _N_FEATURES, _SHAPE, _N_SIGNAL, _MU = 1000, (6, 6), 10, 2.0
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from tdufe import saving
-from tdufe.saving import save_table
+from tdufe.io.saving import save_table
 
 NAMES = ["007", "1-Mar", "=1+1", "遺伝子", "#N/A", "NA"]
 

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 gradebook = pytest.importorskip("nbgrader.api", reason="needs the grading extra")
-COURSE = Path(__file__).parent.parent / "teaching" / "problem_sets"
+COURSE = Path(__file__).parents[2] / "teaching" / "problem_sets"
 
 # A slip that the visible check lets through, and the marks that remain of the automatic 10.
 SLIPS = {

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from tdufe.checking import (
+from tdufe._input.checks import (
     Tensor,
     as_tensor,
     in_safe_units,
@@ -14,8 +14,8 @@ from tdufe.checking import (
     require_memory,
     require_number,
 )
-from tdufe.labels import Labels
-from tdufe.patterns import centred
+from tdufe._input.labels import Labels
+from tdufe.method.patterns import centred
 
 
 def log_cpm(

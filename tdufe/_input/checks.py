@@ -1,6 +1,6 @@
 """Refuse bad input early, with the cause and the remedy."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from numbers import Real
 from pathlib import Path
@@ -147,3 +147,9 @@ def one_per_axis(values: Any, name: str, axes: str, n_axes: int) -> tuple[Any, .
 def require_type(value: object, kind: type, maker: str) -> None:
     if not isinstance(value, kind):
         raise TypeError(f"Pass the result of {maker}, not a {type(value).__name__}.")
+
+
+def listed(names: Sequence[str], limit: int = 6) -> str:
+    """Join names with commas, and only count those past `limit`."""
+    rest = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest

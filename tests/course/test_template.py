@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from matplotlib import pyplot as plt
 
-TEMPLATE = Path(__file__).parent.parent / "notebooks" / "11_your_own_data.ipynb"
+TEMPLATE = Path(__file__).parents[2] / "notebooks" / "11_your_own_data.ipynb"
 pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 
 

@@ -1,0 +1,1 @@
+"""What users pass in: checks, labels, and the design that names describe."""

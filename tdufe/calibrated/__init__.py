@@ -1,0 +1,1 @@
+"""The calibrated test, on plain arrays: standardise, search, permute."""

@@ -1,0 +1,1 @@
+"""Make data, and put measured data on a scale that can be tested."""

@@ -1,0 +1,1 @@
+"""Read tables and sample sheets, and save results."""
