@@ -10,7 +10,7 @@ import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tdufe import table_files
+from tdufe.io import table_files
 from tdufe.io.reading import read_tensor
 
 TABLE = "gene,a,b,c,d\n007,1.5,2,3,4\nNA,5,6,7,8\n1-Mar,9,10,11,12\n遺伝子,13,14,15,-16\n"
