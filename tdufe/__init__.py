@@ -8,8 +8,7 @@ from tdufe.data.article_data import article_data, article_runs
 from tdufe.data.normalisation import log_cpm
 from tdufe.data.simulation import Simulation, simulate, simulate_runs
 from tdufe.decomposition import Decomposition, hosvd
-from tdufe.io.reading import read_tensor
-from tdufe.io.saving import save_table
+from tdufe.io import read_tensor, save_table
 from tdufe.method.article import benjamini_hochberg
 from tdufe.regression import categorical_regression
 from tdufe.results import Selection

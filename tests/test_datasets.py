@@ -2,7 +2,7 @@ import pandas as pd
 import xarray as xr
 
 from tdufe import datasets
-from tdufe.io.reading import read_tensor
+from tdufe.io import read_tensor
 
 
 def test_airway_has_the_published_design_and_counts():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import xarray as xr
 
-from tdufe.io.reading import read_tensor
+from tdufe.io import read_tensor
 
 _DATA = Path(__file__).parent / "data"
 

@@ -5,8 +5,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from tdufe import saving
-from tdufe.io.saving import save_table
+from tdufe.io import save_table, saving
 
 NAMES = ["007", "1-Mar", "=1+1", "遺伝子", "#N/A", "NA"]
 
