@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 import xarray as xr
 
 from tdufe import datasets
@@ -48,9 +49,28 @@ def test_example_files_give_airway():
     xr.testing.assert_identical(x, datasets.airway())
 
 
+def test_bladder_agrees_with_what_r_prints():
+    x = datasets.bladder()
+    assert dict(x.sizes) == {"feature": 22283, "sample": 57}
+    corners = x.sel(
+        feature=["1007_s_at", "210532_s_at", "AFFX-TrpnX-M_at"],
+        sample=["GSM71019", "GSM71049", "GSM71077"],
+    )
+    printed = [[10.1152, 9.8034, 9.0391], [9.3917, 9.8979, 8.3031], [3.4754, 3.7559, 3.5758]]
+    assert abs(corners.values - printed).max() <= 0.005
+    assert float(x.mean()) == pytest.approx(6.130185, abs=1e-5)
+    assert corners.outcome.values.tolist() == ["Normal", "sTCC-CIS", "Biopsy"]
+    assert corners.batch.values.tolist() == ["3", "2", "4"]
+    assert pd.crosstab(x.cancer.values, x.batch.values).T.to_dict("list") == {
+        "Biopsy": [0, 0, 0, 5, 4],
+        "Cancer": [11, 14, 0, 0, 15],
+        "Normal": [0, 4, 4, 0, 0],
+    }
+
+
 def test_data_stay_small_and_are_credited():
     folder = datasets.example_files()[0].parent
     notice = (folder / "NOTICE.txt").read_text(encoding="utf-8")
     files = [path for path in folder.iterdir() if path.name != "NOTICE.txt"]
-    assert sum(path.stat().st_size for path in files) < 2_000_000
+    assert sum(path.stat().st_size for path in files) < 3_000_000
     assert [path.name for path in files if path.name not in notice] == []

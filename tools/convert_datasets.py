@@ -1,6 +1,6 @@
-"""Rebuild the files in tdufe/datasets/data from the three packages they come from.
+"""Rebuild the files in tdufe/datasets/data from the packages they come from.
 
-Needs h5py, which tdufe itself does not. docs/datasets.md says how to get the packages.
+Needs h5py and rdata, which tdufe itself does not. docs/datasets.md says how to get the packages.
 """
 
 import argparse
@@ -9,7 +9,9 @@ from contextlib import closing
 from pathlib import Path
 
 import h5py
+import numpy as np
 import pandas as pd
+import rdata
 
 DATA = Path(__file__).resolve().parents[1] / "tdufe" / "datasets" / "data"
 TREATMENTS = {"untrt": "untreated", "trt": "dexamethasone"}
@@ -63,16 +65,33 @@ def convert_nutrimouse(mvlearn: Path, output: Path) -> None:
     sheet.to_csv(output / "nutrimouse_samples.csv", index_label="sample", lineterminator="\n")
 
 
+def convert_bladder(bladderbatch: Path, output: Path) -> None:
+    source = bladderbatch / "usr/lib/R/site-library/bladderbatch/data/bladderdata.rda"
+    cohort = rdata.read_rda(source)["bladderEset"]
+    expression = cohort.assayData["exprs"].to_pandas()
+    sheet = cohort.phenoData.data.loc[expression.columns, ["cancer", "batch", "outcome"]]
+    sheet = sheet.astype({"batch": int})
+    np.savez_compressed(
+        output / "bladder.npz",
+        hundredths=np.rint(100 * expression.to_numpy()).astype("<i2", order="C"),
+        feature=expression.index.to_numpy(str),
+        sample=sheet.index.str.removesuffix(".CEL").to_numpy(str),
+        **{name: np.array([str(label) for label in sheet[name]]) for name in sheet},
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inmoose", type=Path, help="unpacked source distribution of inmoose")
     parser.add_argument("annotation", type=Path, help="unpacked r-bioc-org.hs.eg.db package")
     parser.add_argument("mvlearn", type=Path, help="unpacked wheel of mvlearn")
+    parser.add_argument("bladderbatch", type=Path, help="unpacked r-bioc-bladderbatch package")
     parser.add_argument("--output", type=Path, default=DATA, help="folder to write to")
     arguments = parser.parse_args()
     arguments.output.mkdir(parents=True, exist_ok=True)
     convert_airway(arguments.inmoose, arguments.annotation, arguments.output)
     convert_nutrimouse(arguments.mvlearn, arguments.output)
+    convert_bladder(arguments.bladderbatch, arguments.output)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""Two real data sets, stored in the package. data/NOTICE.txt gives their sources and licences."""
+"""Real data sets, stored in the package. data/NOTICE.txt gives their sources and licences."""
 
 from pathlib import Path
 
+import numpy as np
 import xarray as xr
 
 from tdufe.io import read_tensor
@@ -61,3 +62,29 @@ def nutrimouse() -> dict[str, xr.DataArray]:
         view: read_tensor(_DATA / f"nutrimouse_{view}.csv", sheet, factors=[])
         for view in ("gene", "lipid")
     }
+
+
+def bladder() -> xr.DataArray:
+    """Load microarray expression of 57 bladder samples, which were collected in five batches.
+
+    The study is Dyrskjot et al. (2004). Batch and diagnosis are partly confounded.
+
+    Returns
+    -------
+    xarray.DataArray
+        Log2 expression, rounded to 0.01, with dimensions (feature, sample). Features are
+        Affymetrix probe sets. Each sample has the text coordinates ``cancer`` (Normal, Cancer
+        or Biopsy), ``batch`` ("1" to "5") and ``outcome``, which divides the cancers in three.
+
+    Examples
+    --------
+    >>> dict(bladder().sizes)
+    {'feature': 22283, 'sample': 57}
+    """
+    with np.load(_DATA / "bladder.npz") as stored:
+        labels = {name: ("sample", stored[name]) for name in ("cancer", "batch", "outcome")}
+        return xr.DataArray(
+            stored["hundredths"] / 100,
+            dims=("feature", "sample"),
+            coords={"feature": stored["feature"], "sample": stored["sample"], **labels},
+        )
