@@ -1,6 +1,5 @@
 """Score methods on many simulations."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tdufe._input.checks import require_choice, require_fdr
+from tdufe._progress import progress
 from tdufe.data.simulation import Simulation
 from tdufe.method.article import benjamini_hochberg
 from tdufe.preparation import METHODS
@@ -19,7 +19,6 @@ from tdufe.selection import select
 
 Method = Callable[[np.ndarray], Any]
 
-_PATIENCE = 2  # seconds before a progress bar appears
 _NAMED: dict[str, Method] = {
     **{name: partial(select, method=name) for name in METHODS},
     **{name: partial(categorical_regression, design=name) for name in MODELS},
@@ -79,16 +78,12 @@ def compare(
     >>> compare(tdufe.article_runs(), ["article", "additive"]).summary["tp"].to_dict()
     {'article': 8.03, 'additive': 1.55}
     """
-    from tqdm.auto import tqdm  # slow to import, and needed only here
-
     require_fdr(fdr)
     functions = _functions(methods)
     if not isinstance(simulations, Iterable):
         simulations = [simulations]
     rows = []
-    # tqdm's notebook bar does not read this variable by itself.
-    quiet = bool(os.environ.get("TQDM_DISABLE"))
-    for run, sim in enumerate(tqdm(simulations, unit="run", delay=_PATIENCE, disable=quiet)):
+    for run, sim in enumerate(progress(simulations, "run")):
         truth = np.asarray(getattr(sim, "truth", ()))
         if truth.dtype != bool or truth.shape != np.shape(getattr(sim, "x", ()))[:1]:
             raise TypeError(

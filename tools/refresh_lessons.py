@@ -10,6 +10,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from tdufe.course.order import lessons_in
+
 LESSONS = Path(__file__).resolve().parent.parent / "notebooks"
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -35,6 +37,6 @@ def refresh(path: Path) -> None:
 
 if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"
-    for lesson in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(LESSONS.glob("*.ipynb")):
+    for lesson in map(Path, sys.argv[1:]) if sys.argv[1:] else lessons_in(LESSONS):
         print(lesson.name, flush=True)
         refresh(lesson)

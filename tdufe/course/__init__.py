@@ -1,5 +1,8 @@
-"""What only the lessons need: exercise checks, sliders, diagrams and a figure style."""
+"""What only the lessons need: exercise cells and checks, sliders, diagrams and a figure style."""
 
+from tdufe.course.exercise_cell import register_magic
 from tdufe.course.exercises import check
 
 __all__ = ["check"]
+
+register_magic()

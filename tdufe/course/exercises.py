@@ -1,12 +1,19 @@
 """Find an exercise by its number, and check an answer to it."""
 
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from tdufe._input.checks import require_choice
-from tdufe.course import keys_article, keys_beyond
-from tdufe.course.marking import BLANK, Verdict, is_blank
+from tdufe.course import keys
+from tdufe.course.marking import BLANK, Keys, Verdict, is_blank
 
-KEYS = keys_article.KEYS | keys_beyond.KEYS
+KEYS: Keys = {
+    number: key
+    for module in iter_modules(keys.__path__)
+    if not module.name.startswith("_")
+    for number, key in import_module(f"{keys.__name__}.{module.name}").KEYS.items()
+}
 
 
 def check(exercise: str, answer: Any) -> Verdict:

@@ -23,14 +23,17 @@ class Verdict:
 
     status: Status
     message: str
+    line: str = ""  # the learner's own code, where it raised an error
 
     def __repr__(self) -> str:
-        return f"{_HEADINGS[self.status][0]} {self.message}"
+        line = f"\n    {self.line}" if self.line else ""
+        return f"{_HEADINGS[self.status][0]} {self.message}{line}"
 
     def _repr_html_(self) -> str:
         heading, colour = _HEADINGS[self.status]
         style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
-        return f'<div style="{style}"><b>{heading}</b> {escape(self.message)}</div>'
+        line = f"<pre>{escape(self.line)}</pre>" if self.line else ""
+        return f'<div style="{style}"><b>{heading}</b> {escape(self.message)}{line}</div>'
 
 
 BLANK = Verdict("blank", "Replace the three dots and run the cell again, whenever you like.")
@@ -131,6 +134,9 @@ class Function:
                         return Verdict("wrong", diagnosis)
                 return Verdict("wrong", f"{verdict.message} {_tried(case)}")
         return Verdict("right", self.praise)
+
+
+Keys = dict[str, Callable[[], Choice | Function | Value]]
 
 
 def _tried(case: tuple) -> str:

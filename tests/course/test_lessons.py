@@ -1,27 +1,23 @@
 """The lessons' form. nbval compares their stored outputs."""
 
-import re
 import subprocess
 import sys
-from pathlib import Path
+from inspect import getmembers, isfunction
 
 import nbformat
 import pytest
+from lesson_kernel import LESSONS, ROOT, cells_of, each_lesson, has_tag
 
 from tdufe.course import explore
 
-ROOT = Path(__file__).parents[2]
-LESSONS = sorted((ROOT / "notebooks").glob("[01]?_*.ipynb"))
-each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-
 
 def tagged(cells, tag):
-    return [cell for cell in cells if tag in cell.metadata.get("tags", [])]
+    return [cell for cell in cells if has_tag(cell, tag)]
 
 
 @each_lesson
 def test_every_cell_is_run_clean_and_checked(path):
-    code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    code = [cell for cell in cells_of(path) if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     for cell in code:
         assert "nbval" not in f"{cell.source} {cell.metadata}".lower()
@@ -31,29 +27,47 @@ def test_every_cell_is_run_clean_and_checked(path):
 
 @each_lesson
 def test_a_lesson_has_its_parts(path):
-    cells = nbformat.read(path, 4).cells
-    assert "?**" in cells[0].source and "In this lesson you will" in cells[0].source
+    cells = cells_of(path)
+    assert "?**" in cells[0].source and "you will" in cells[0].source
     assert cells[-1].source.startswith("## Summary")
-    assert 2 <= len(tagged(cells, "answer")) <= 3
-    if path not in (LESSONS[0], LESSONS[-1]):
+    assert len(tagged(cells, "answer")) >= 2
+    if path.stem[:2] not in ("00", "11"):
         assert len(tagged(cells, "exercise")) >= 3
     if path != LESSONS[-1]:
         assert LESSONS[LESSONS.index(path) + 1].name in cells[-1].source
     for cell in tagged(cells, "explorer"):
-        assert "image/png" in cell.outputs[0].data
+        assert any("image/png" in output.data for output in cell.outputs)
+    for place, cell in enumerate(cells):
+        assert has_tag(cell, "exercise") == cell.source.startswith("%%exercise\n"), cell.source
+        if has_tag(cell, "exercise"):
+            assert has_tag(cells[place + 1], "hint") and has_tag(cells[place + 2], "solution")
+
+
+@each_lesson
+def test_ruff_passes_the_exercise_cells_too(path):
+    """Ruff skips a cell under a magic that it does not know, so show it the lesson without."""
+    pytest.importorskip("ruff", reason="needs the dev extra")
+    notebook = nbformat.read(path, 4)
+    for cell in notebook.cells:
+        cell.source = cell.source.removeprefix("%%exercise\n")
+    for task in (["check"], ["format", "--diff"]):
+        command = [sys.executable, "-m", "ruff", *task, "--stdin-filename", path]
+        result = subprocess.run(
+            command, input=nbformat.writes(notebook), capture_output=True, encoding="utf-8"
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
 
 
 def test_changing_one_stored_number_makes_nbval_fail(tmp_path):
-    text = (ROOT / "notebooks" / "03_core_inspection.ipynb").read_text(encoding="utf-8")
-    changed, count = re.subn(r"array\(\[23\.83,", "array([23.84,", text, count=1)
-    assert count == 1
-    (tmp_path / "changed.ipynb").write_text(changed, encoding="utf-8")
+    stored = nbformat.v4.new_output("stream", text="23.84\n")
+    cell = nbformat.v4.new_code_cell("print(23.83)", outputs=[stored], execution_count=1)
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "changed.ipynb")
     command = [sys.executable, "-m", "pytest", "-q", "-c", ROOT / "pyproject.toml", tmp_path]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     assert result.returncode == 1 and "1 failed" in result.stdout and "23.84" in result.stdout
 
 
-@pytest.mark.parametrize("name", ["rank", "core", "fdr", "signal", "noise"])
+@pytest.mark.parametrize("name", dict(getmembers(explore, isfunction)))
 def test_every_slider_redraws_at_both_ends(name):
     explorer = getattr(explore, name)()
     for slider in explorer.sliders.values():

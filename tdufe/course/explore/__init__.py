@@ -1,0 +1,8 @@
+"""Explorers: figures with sliders, in a file for each lesson."""
+
+from tdufe.course.explore.explorer import Explorer as Explorer
+from tdufe.course.explore.lesson_02 import rank as rank
+from tdufe.course.explore.lesson_03 import core as core
+from tdufe.course.explore.lesson_04 import fdr as fdr
+from tdufe.course.explore.lesson_07 import noise as noise
+from tdufe.course.explore.lesson_07 import signal as signal

@@ -1,0 +1,59 @@
+"""A figure that is redrawn as its sliders move."""
+
+from collections.abc import Callable, Sequence
+from io import BytesIO
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.figure import Figure
+
+import tdufe
+
+
+class Explorer:
+    """Sliders above a two-panel figure. Where widgets cannot run, the figure shows alone.
+
+    Each keyword gives a slider's label, its values and its first value. `draw` takes the two
+    axes and those keywords, and returns a caption.
+    """
+
+    def __init__(self, draw: Callable[..., str], **sliders: tuple[str, Sequence, Any]) -> None:
+        self._draw = draw
+        self.sliders = {
+            name: widgets.SelectionSlider(
+                description=label,
+                options=list(values),
+                value=first,
+                continuous_update=False,
+                style={"description_width": "9em"},
+                layout={"width": "28em"},
+            )
+            for name, (label, values, first) in sliders.items()
+        }
+        self.image = widgets.Image(format="png", layout={"max_width": "100%", "width": "800px"})
+        self._box = widgets.VBox([*self.sliders.values(), self.image])
+        for slider in self.sliders.values():
+            slider.observe(self._redraw, "value")
+        self._redraw()
+
+    def _redraw(self, _change: object = None) -> None:
+        # Fixed margins: a layout engine would double the time of a redraw.
+        figure = Figure((8, 3.3), dpi=100, facecolor="white")
+        figure.set_layout_engine("none")
+        margins = {"left": 0.09, "right": 0.95, "bottom": 0.15, "top": 0.82, "wspace": 0.45}
+        left, right = figure.subplots(1, 2, gridspec_kw=margins)
+        settings = {name: slider.value for name, slider in self.sliders.items()}
+        figure.suptitle(self._draw(left, right, **settings))
+        buffer = BytesIO()
+        figure.savefig(buffer, format="png")
+        self.image.value = buffer.getvalue()
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        static = {"image/png": bytes(self.image.value), "text/plain": "<figure with sliders>"}
+        return self._box._repr_mimebundle_(**options) | static
+
+
+def tally(sel: tdufe.Selection, sim: tdufe.Simulation) -> str:
+    true, false = np.sum(sel.selected & sim.truth), np.sum(sel.selected & ~sim.truth)
+    return f"{true} true and {false} null features selected"

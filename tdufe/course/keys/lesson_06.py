@@ -1,0 +1,58 @@
+"""Answer keys for lesson 06."""
+
+import numpy as np
+
+from tdufe.course.marking import Choice, Function, Keys, Value
+
+
+def false_share() -> Function:
+    def mask(bits: str) -> np.ndarray:
+        return np.array(list(bits)) == "1"
+
+    truth = mask("11100000")
+    return Function(
+        lambda selected, truth: np.sum(selected & ~truth) / max(1, selected.sum()),
+        [(mask(bits), truth) for bits in ("11011100", "10000001", "11100000", "00000000")],
+        "The mean of this over many runs is the false discovery rate.",
+        {
+            "That divides by the null features. Divide by the selected ones.": lambda s, t: (
+                np.sum(s & ~t) / np.sum(~t)
+            ),
+            "That is the share of selections that are true.": lambda s, t: (
+                np.sum(s & t) / max(1, s.sum())
+            ),
+            "That is their number. Divide it by the number selected.": lambda s, t: np.sum(s & ~t),
+            "An empty list has no false entries: return 0 for it.": lambda s, t: (
+                np.mean(~t[s]) if s.any() else np.nan
+            ),
+        },
+    )
+
+
+def runs_needed() -> Value:
+    return Value(
+        100 * 10**2,
+        "Each further digit costs a hundred times the work.",
+        {
+            "The error falls with the square root of the number of runs.": 100 * 10,
+            "That is the factor. Multiply it by the 100 runs that we have.": 10**2,
+        },
+    )
+
+
+def fresh_mean() -> Choice:
+    return Choice(
+        "b",
+        {
+            "a": "Fresh data has fresh noise, and 8.03 is itself only an estimate.",
+            "b": "That is 8.03 ± two standard errors. Run on, and see.",
+            "c": "That is the range of single runs. Their mean is far steadier.",
+        },
+    )
+
+
+KEYS: Keys = {
+    "6.1": false_share,
+    "6.2": runs_needed,
+    "6.3": fresh_mean,
+}

@@ -1,0 +1,62 @@
+"""Answer keys for lesson 07."""
+
+import numpy as np
+
+from tdufe.course.marking import Choice, Function, Keys, Value
+
+
+def changing_n() -> Choice:
+    return Choice(
+        "c",
+        {
+            "a": "That is how regression behaves. Recall what the ten did to the SD in lesson 04.",
+            "b": "More null features do shrink the SD, but they also add noise to the HOSVD.",
+            "c": "It fails at both ends, and for two different reasons.",
+        },
+    )
+
+
+def largest_z() -> Function:
+    return Function(
+        lambda share: np.sqrt((1 - share) / share),
+        [(0.01,), (0.1,), (0.3,)],
+        "However strong the signal, true features that make up 10% cannot average more than z = 3.",
+        {
+            "That is z². Take its square root.": lambda share: (1 - share) / share,
+            "Subtract the mean before dividing.": lambda share: 1 / np.sqrt(share * (1 - share)),
+            "The variance is share × (1 − share), not share.": lambda share: share**-0.5,
+        },
+    )
+
+
+def critical_mu() -> Value:
+    threshold = (20_000 * 36) ** 0.25
+    return Value(
+        threshold / np.sqrt(10 * 9),
+        "So μ = 2 is hopeless at this N, and μ = 4 is past the threshold.",
+        {
+            "That is the threshold for θ. Divide by √(9 N₁) to get μ.": threshold,
+            "The signal's size is μ √(9 N₁): take the square root of 90.": threshold / 90,
+            "That is for N = 1,000.": (1000 * 36) ** 0.25 / np.sqrt(90),
+        },
+        tolerance=0.1,
+    )
+
+
+def unequal_noise() -> Choice:
+    return Choice(
+        "c",
+        {
+            "a": "The test has one SD for all features. What will it make of a noisy one?",
+            "b": "It would be kinder if it only found less. A noisy feature has large loadings.",
+            "c": "And nothing in the list itself would warn you.",
+        },
+    )
+
+
+KEYS: Keys = {
+    "7.1": changing_n,
+    "7.2": largest_z,
+    "7.3": critical_mu,
+    "7.4": unequal_noise,
+}

@@ -1,0 +1,56 @@
+"""Answer keys for lesson 09."""
+
+import numpy as np
+
+import tdufe
+from tdufe.course.marking import Choice, Function, Keys, Value
+
+
+def counts_per_million() -> Function:
+    def cases() -> list[tuple]:
+        rng = np.random.default_rng(0)
+        return [(rng.poisson(50, shape),) for shape in ((6, 3), (5, 4, 2))]
+
+    return Function(
+        lambda counts: 1e6 * counts / counts.sum(axis=0),
+        cases(),
+        "Every sample now adds up to a million.",
+        {
+            "This divides by the grand total. Sum over axis 0 only.": lambda c: 1e6 * c / c.sum(),
+            "These are shares. Multiply by a million.": lambda c: c / c.sum(axis=0),
+            "This sums over samples. A sample's depth is its sum over genes, axis 0.": lambda c: (
+                1e6 * c / c.sum(axis=1, keepdims=True)
+            ),
+        },
+    )
+
+
+def treatment_partner() -> Value:
+    core = np.abs(tdufe.hosvd(tdufe.log_cpm(tdufe.datasets.airway())).core)
+    return Value(
+        core[:, 0, 1].argmax(),
+        "That feature vector ranks the genes by their response to the drug.",
+        {
+            "That is the baseline's partner. Treatment vector 1 is the contrast.": 0,
+            "That belongs to a contrast of cell lines. The order is (feature, cell_line, "
+            "treatment).": core[:, 1, 0].argmax(),
+        },
+    )
+
+
+def shuffled_genes() -> Choice:
+    return Choice(
+        "b",
+        {
+            "a": "Shuffling keeps each gene's spread. Recall unequal noise in lesson 07.",
+            "b": "The article's test picks genes that vary a lot, and they still do.",
+            "c": "The calibrated test compares with permutations, and this data is one of those.",
+        },
+    )
+
+
+KEYS: Keys = {
+    "9.1": counts_per_million,
+    "9.2": treatment_partner,
+    "9.3": shuffled_genes,
+}

@@ -1,0 +1,57 @@
+"""Answer keys for lesson 10."""
+
+import numpy as np
+
+from tdufe.course.keys._shared import noise
+from tdufe.course.marking import Function, Keys, Value
+
+
+def gram_matrix() -> Function:
+    return Function(
+        lambda view: view.T @ view / np.sum(view**2),
+        [(noise(7, 4),), (100 * noise(3, 5),)],
+        "Its size depends on the samples only, so any two views can be stacked.",
+        {
+            "That is features × features. Put the transpose first.": lambda v: (
+                v @ v.T / np.sum(v**2)
+            ),
+            "Divide by the trace.": lambda v: v.T @ v,
+        },
+    )
+
+
+def explained_share() -> Function:
+    def share(vector: np.ndarray, groups: np.ndarray) -> float:
+        return np.var([vector[groups == group].mean() for group in groups]) / vector.var()
+
+    return Function(
+        share,
+        [(noise(8), np.array(list("aabbaabb"))), (3 + noise(9), np.array(list("xxxxyyzzz")))],
+        "This is the R² of a regression on the groups.",
+        {
+            "That is the share left within the groups.": lambda v, g: 1 - share(v, g),
+            "Use one kind of variance: pandas divides by n − 1, NumPy by n.": lambda v, g: (
+                share(v, g) * len(v) / (len(v) - 1)
+            ),
+            "That is a ratio of SDs. Use variances.": lambda v, g: share(v, g) ** 0.5,
+            "Larger groups must weigh more: give every sample its group's mean.": lambda v, g: (
+                np.var([v[g == group].mean() for group in np.unique(g)]) / v.var()
+            ),
+        },
+    )
+
+
+def lipid_ceiling() -> Value:
+    return Value(
+        (21 - 1) / np.sqrt(21),
+        "And only if the other twenty are all equal. Two outliers would get less still.",
+        {"Nearly: the article's SD divides by n − 1.": np.sqrt(20)},
+        tolerance=0.04,
+    )
+
+
+KEYS: Keys = {
+    "10.1": gram_matrix,
+    "10.2": explained_share,
+    "10.3": lipid_ceiling,
+}
