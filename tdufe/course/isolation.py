@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Container, Iterable, Iterator
-from contextlib import chdir, contextmanager, suppress
+from contextlib import chdir, contextmanager
 from copy import deepcopy
 from types import ModuleType
 from typing import Any
@@ -42,10 +42,12 @@ def _copies(variables: dict[str, Any]) -> dict[str, Any]:
     memo: dict[int, Any] = {id(module): module for module in _modules(variables.values())}
     copies = {}
     for name, value in variables.items():
-        with suppress(Exception):  # an open file, say, has no copy
-            attempt = dict(memo)
-            copies[name] = deepcopy(value, attempt)
-            memo = attempt
+        finished = len(memo)
+        try:
+            copies[name] = deepcopy(value, memo)
+        except Exception:  # an open file, say, has no copy
+            for half_made in list(memo)[finished:]:
+                del memo[half_made]
     return copies
 
 

@@ -1,12 +1,17 @@
 """Judge a learner's answer, and say something useful about it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any, Literal
+from warnings import catch_warnings
 
 import numpy as np
+
+from tdufe.course.errors import explained, line_of
+from tdufe.course.inspection import accepts, borrowed_variables, unused_arguments
 
 Status = Literal["blank", "right", "wrong"]
 Mistakes = Mapping[str, Any]
@@ -55,13 +60,17 @@ class Choice:
     def judge(self, answer: Any) -> Verdict:
         option = str(answer).strip(" ().").lower()
         if option not in self.replies:
-            return Verdict("wrong", f"Answer with one of {', '.join(map(repr, self.replies))}.")
+            options = ", ".join(map(repr, self.replies))
+            return Verdict("wrong", f"Answer with one of {options}, quotes included.")
         return Verdict("right" if option == self.right else "wrong", self.replies[option])
 
 
 @dataclass(frozen=True)
 class Value:
-    """A number or an array. `mistakes` maps a diagnosis to the value that the slip gives."""
+    """A number or an array. `mistakes` maps a diagnosis to the value that the slip gives.
+
+    Slips that any exercise invites, such as rounding or transposing, need no entry.
+    """
 
     expected: Any
     praise: str
@@ -71,24 +80,73 @@ class Value:
     essence: Callable[[np.ndarray], Any] = np.asarray
 
     def judge(self, answer: Any) -> Verdict:
+        if isinstance(answer, str) and answer.strip().endswith("%"):
+            return Verdict("wrong", "Give a plain number, with no quotes and no % sign.")
+        if isinstance(answer, set | frozenset) and self._order_matters():
+            return Verdict("wrong", "A set, in { }, has no order. Use ( ) or [ ].")
         try:
-            values = np.asarray(sorted(answer) if isinstance(answer, set) else answer, dtype=float)
-        except (TypeError, ValueError):
+            listed = sorted(answer) if isinstance(answer, set | frozenset) else answer
+            values = np.asarray(listed, dtype=float)
+        except (TypeError, ValueError, OverflowError):
             return Verdict("wrong", f"This needs numbers, and got a {type(answer).__name__}.")
-        if self._same(values, self.expected):
+        if self._right(values):
             return Verdict("right", self.praise)
-        for diagnosis, value in self.mistakes.items():
-            if self._same(values, value):
+        for diagnosis, slip in self.mistakes.items():
+            # The tolerance suits the right answer. It must not let 0 pass for a small slip.
+            size = np.abs(np.nan_to_num(np.asarray(slip, float))).max(initial=0)
+            if self._same(values, slip, min(self.tolerance + 1e-12, size / 10)):
                 return Verdict("wrong", diagnosis)
-        if values.squeeze().shape != np.squeeze(self.expected).shape:
-            wanted = f"shape {np.shape(self.expected)}" if np.ndim(self.expected) else "one number"
-            return Verdict("wrong", f"Expected {wanted}, and got shape {values.shape}.")
-        return Verdict("wrong", "The value is not the expected one. The hint may help.")
+        return Verdict("wrong", self._common_slip(values))
 
-    def _same(self, values: np.ndarray, target: Any) -> bool:
-        ours, theirs = (self.essence(np.squeeze(np.asarray(v, float))) for v in (target, values))
+    def _common_slip(self, values: np.ndarray) -> str:
+        expected = np.asarray(self.expected, float)
+        if values.ndim == 2 and self._right(values.T):
+            return "That is the transpose: its rows should be the columns."
+        if values.squeeze().shape != expected.squeeze().shape:
+            return self._wrong_shape(values)
+        if self._rounded(values):
+            return "That is the right value, but rounded too far. Leave it unrounded."
+        shares = np.all(np.abs(expected) <= 1) and np.any(np.abs(values) > 1)
+        if shares and (self._right(values / 100) or self._rounded(values / 100)):
+            return "That is a percentage. Give a share between 0 and 1."
+        if self._right(-values):
+            return "The size is right, and the sign is not."
+        if values.ndim == 1 and self._same(np.sort(values), np.sort(expected, None), 1e-12):
+            return "These are the right numbers, in another order."
+        return "The value is not the expected one. The hint may help."
+
+    def _wrong_shape(self, values: np.ndarray) -> str:
+        shape = np.shape(self.expected)
+        sizes = len(shape) == 1 and np.asarray(self.expected).dtype.kind == "i"
+        if sizes and values.ndim > 1 and values.ndim == shape[0]:
+            return "That is the array itself. Its shape is asked for: add .shape."
+        wanted = f"shape {shape}" if shape else "one number"
+        given = f"shape {values.shape}" if values.ndim else "one number"
+        return f"Expected {wanted}, and got {given}."
+
+    def _rounded(self, values: np.ndarray) -> bool:
+        for decimals in range(13):
+            if np.allclose(values, values.round(decimals), rtol=1e-13, atol=0):
+                error = 0.5 * 10.0**-decimals
+                # A bare 0 or 1 is a guess more often than a rounded result.
+                telling = np.abs(values).max(initial=0) > (0 if decimals else 1)
+                return telling and self._same(values, self.expected, error)
+        return False
+
+    def _order_matters(self) -> bool:
+        return not self._right(np.roll(self.expected, 1))
+
+    def _right(self, values: np.ndarray) -> bool:
+        return self._same(values, self.expected, self.tolerance + 1e-12)
+
+    def _same(self, values: np.ndarray, target: Any, tolerance: float) -> bool:
+        ours, theirs = (np.squeeze(np.asarray(v, float)) for v in (target, values))
+        try:
+            ours, theirs = self.essence(ours), self.essence(theirs)
+        except (ValueError, IndexError, TypeError):  # an answer of a shape that it cannot take
+            return False
         return np.shape(ours) == np.shape(theirs) and np.allclose(
-            theirs, ours, rtol=1e-6, atol=self.tolerance + 1e-12, equal_nan=True
+            theirs, ours, rtol=1e-6, atol=tolerance, equal_nan=True
         )
 
 
@@ -102,43 +160,90 @@ class Function:
     mistakes: Mistakes = field(default_factory=dict)
     essence: Callable[[np.ndarray], Any] = np.asarray
     must_copy: bool = False
+    tolerance: float = 0.0
 
     def judge(self, answer: Any) -> Verdict:
         if not callable(answer):
             return Verdict("wrong", "Pass the function itself, without brackets after its name.")
+        if not all(accepts(answer, case) for case in self.cases):
+            return Verdict("wrong", "Keep the def line as it was given, with the same arguments.")
         results = []
         for case in self.cases:
             arguments = deepcopy(case)
             try:
                 results.append(answer(*arguments))
             except Exception as error:  # whatever the learner's code does, Run All goes on
-                return Verdict("wrong", f"It raised {error!r}. {_tried(case)}")
+                return _stopped(answer, case, error)
             if is_blank(results[-1]):
                 return Verdict(
                     "blank", "The function returns nothing so far. Put its result after return."
                 )
-            if self.must_copy and not all(map(np.array_equal, arguments, case)):
+            if self.must_copy and not all(map(_unchanged, arguments, case)):
                 return Verdict("wrong", "The function changes its input. Work on a copy.")
-
-        def verdicts(function: Callable[..., Any]) -> list[Verdict]:
-            return [
-                Value(function(*case), "", essence=self.essence).judge(result)
-                for case, result in zip(self.cases, results, strict=True)
-            ]
-
-        for case, verdict in zip(self.cases, verdicts(self.reference), strict=True):
+        for case, verdict in zip(self.cases, self._verdicts(results, self.reference), strict=True):
             if verdict.status == "wrong":
-                # One input can match a slip by chance, so a diagnosis must fit them all.
-                for diagnosis, faulty in self.mistakes.items():
-                    if all(v.status == "right" for v in verdicts(faulty)):
-                        return Verdict("wrong", diagnosis)
-                return Verdict("wrong", f"{verdict.message} {_tried(case)}")
+                plain = f"{verdict.message} {_tried(case)}"
+                return Verdict("wrong", self._slip(results) or _borrowing(answer, plain))
         return Verdict("right", self.praise)
+
+    def _verdicts(self, results: list, function: Callable[..., Any]) -> list[Verdict]:
+        return [
+            Value(function(*deepcopy(case)), "", {}, self.tolerance, self.essence).judge(result)
+            for case, result in zip(self.cases, results, strict=True)
+        ]
+
+    def _slip(self, results: list) -> str | None:
+        def on_transpose(table: Any, *others: Any) -> Any:
+            return self.reference(np.transpose(table), *others)
+
+        swapped = "This has rows and columns the wrong way round. Check each axis= and each .T."
+        slips = [
+            *self.mistakes.items(),
+            (swapped, on_transpose),
+            (swapped, lambda *case: np.transpose(on_transpose(*case))),
+        ]
+        for diagnosis, faulty in slips:
+            # One input can match a slip by chance, so a diagnosis must fit them all.
+            with suppress(Exception), catch_warnings(action="ignore"):  # a slip may well fail
+                if all(verdict.status == "right" for verdict in self._verdicts(results, faulty)):
+                    return diagnosis
+        return None
 
 
 Keys = dict[str, Callable[[], Choice | Function | Value]]
 
 
+def _unchanged(argument: Any, original: Any) -> bool:
+    return not isinstance(original, np.ndarray | list) or np.array_equal(argument, original)
+
+
+def _stopped(function: Callable[..., Any], case: tuple, error: Exception) -> Verdict:
+    filename = getattr(getattr(function, "__code__", None), "co_filename", "")
+    line = line_of(error, filename)
+    message = f"The function stopped{' at the line below' if line else ''}. {explained(error)}"
+    return Verdict("wrong", _borrowing(function, f"{message} {_tried(case)}"), line)
+
+
+def _borrowing(function: Callable[..., Any], otherwise: str) -> str:
+    """Name the likely cause first, if the function reads the lesson's data and not its own."""
+    borrowed, unused = (" and ".join(f(function)) for f in (borrowed_variables, unused_arguments))
+    if borrowed and unused:
+        return (
+            f"The function uses the lesson's {borrowed} in place of its own argument, {unused}. "
+            "The check tries it on other data, which only its arguments bring in."
+        )
+    if borrowed:
+        return f"{otherwise} It uses the lesson's {borrowed}, which may not suit this input."
+    return otherwise
+
+
 def _tried(case: tuple) -> str:
-    inputs = ", ".join(f"shape {np.shape(a)}" if np.ndim(a) else repr(a) for a in case)
-    return f"(Tried on input: {inputs}.)"
+    def described(argument: Any) -> str:
+        if isinstance(argument, np.generic):
+            argument = argument.item()
+        if hasattr(argument, "shape"):
+            return f"shape {argument.shape}"
+        text = repr(argument)
+        return text if len(text) < 40 and " at 0x" not in text else f"a {type(argument).__name__}"
+
+    return f"(Tried on input: {', '.join(map(described, case))}.)"
