@@ -23,5 +23,5 @@ def fdr() -> Explorer:
         right.set(xlabel="kind of feature", ylabel="selected", ylim=(0, max(12, *counts)))
         return f"At FDR {level:g}: {tally(sel, sim)}"
 
-    levels = [0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9]
+    levels = [0.0001, 0.001, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9]
     return Explorer(draw, level=("FDR level", levels, 0.05))
