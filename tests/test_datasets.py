@@ -1,9 +1,7 @@
 import pandas as pd
 import pytest
-import xarray as xr
 
 from tdufe import datasets
-from tdufe.io import read_tensor
 
 
 def test_airway_has_the_published_design_and_counts():
@@ -44,9 +42,40 @@ def test_nutrimouse_views_share_forty_mice():
     assert abs(views["lipid"].sum("feature") - 100).max() < 0.5
 
 
-def test_example_files_give_airway():
-    x = read_tensor(*datasets.example_files(), factors=["cell_line", "treatment"])
-    xr.testing.assert_identical(x, datasets.airway())
+def test_nutrimouse_agrees_with_the_files_of_mvlearn():
+    gene, lipid = datasets.nutrimouse().values()
+    ends = {"feature": [0, -1], "sample": [0, -1]}
+    assert gene[ends].feature.values.tolist() == ["X36b4", "mHMGCoAS"]
+    assert gene[ends].values.tolist() == [[-0.42, -0.44], [-0.03, -0.36]]
+    assert lipid[ends].feature.values.tolist() == ["C14.0", "C22.6n.3"]
+    assert lipid[ends].values.tolist() == [[0.34, 0.4], [10.39, 1.83]]
+    assert [float(gene.sum()), float(lipid.sum())] == pytest.approx([-3851.52, 3999.98])
+    assert lipid[ends].genotype.values.tolist() == ["wt", "ppar"]
+    assert lipid[ends].diet.values.tolist() == ["lin", "sun"]
+
+
+def test_example_files_and_airway_agree_with_the_file_of_inmoose():
+    runs = [f"SRR10395{number:02}" for number in (8, 9, 12, 13, 16, 17, 20, 21)]
+    totals = [20637971, 18809481, 25348649, 15163415, 24448408, 30818215, 19126151, 21164133]
+    table, sheet = datasets.example_files()
+    assert pd.read_csv(table, sep="\t")[runs].sum().tolist() == totals
+    assert pd.read_csv(sheet)["sample"].tolist() == runs
+    counts = datasets.airway()
+    assert counts.cell_line.values.tolist() == ["N61311", "N052611", "N080611", "N061011"]
+    assert counts["sample"].values.ravel().tolist() == runs
+    assert counts.sum("feature").values.ravel().tolist() == totals
+    assert counts[0].values.ravel().tolist() == [679, 448, 873, 408, 1138, 1047, 770, 572]
+
+
+def test_oslo_bikes_agree_with_the_file_of_tlviz():
+    trips = datasets.oslo_bikes()
+    assert trips.sum() == 1_107_536
+    two = trips.sel(feature=["Aker Brygge", "Økernveien"])
+    assert two.sel(weekday="Mon", hour=8).values.tolist() == [286, 6]
+    assert two.sel(weekday="Sat", hour=14).values.tolist() == [90, 10]
+    assert two.sum(["weekday", "hour"]).values.tolist() == [8925, 1665]
+    assert two.latitude.values == pytest.approx([59.911184, 59.916738])
+    assert two.longitude.values == pytest.approx([10.730035, 10.779916])
 
 
 def test_bladder_agrees_with_what_r_prints():

@@ -12,6 +12,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import rdata
+import xarray as xr
 
 DATA = Path(__file__).resolve().parents[1] / "tdufe" / "datasets" / "data"
 TREATMENTS = {"untrt": "untreated", "trt": "dexamethasone"}
@@ -80,18 +81,34 @@ def convert_bladder(bladderbatch: Path, output: Path) -> None:
     )
 
 
+def convert_oslo_bikes(tlviz: Path, output: Path) -> None:
+    source = xr.load_dataarray(tlviz / "tlviz/datasets/oslo_bike.nc4")
+    season = source.sel(Year=2021, Month=slice(4, 10)).rename({"End station name": "station"})
+    is_open = (season.sum(["Day of week", "Hour"]) > 0).all("Month")
+    trips = season[is_open].sum("Month").transpose("station", "Day of week", "Hour")
+    np.savez_compressed(
+        output / "oslo_bikes.npz",
+        trips=trips.values.astype("<i2", order="C"),
+        station=trips.station.values.astype(str),
+        latitude=trips.lat.values,
+        longitude=trips.lon.values,
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inmoose", type=Path, help="unpacked source distribution of inmoose")
     parser.add_argument("annotation", type=Path, help="unpacked r-bioc-org.hs.eg.db package")
     parser.add_argument("mvlearn", type=Path, help="unpacked wheel of mvlearn")
     parser.add_argument("bladderbatch", type=Path, help="unpacked r-bioc-bladderbatch package")
+    parser.add_argument("tlviz", type=Path, help="unpacked wheel of TLViz")
     parser.add_argument("--output", type=Path, default=DATA, help="folder to write to")
     arguments = parser.parse_args()
     arguments.output.mkdir(parents=True, exist_ok=True)
     convert_airway(arguments.inmoose, arguments.annotation, arguments.output)
     convert_nutrimouse(arguments.mvlearn, arguments.output)
     convert_bladder(arguments.bladderbatch, arguments.output)
+    convert_oslo_bikes(arguments.tlviz, arguments.output)
 
 
 if __name__ == "__main__":

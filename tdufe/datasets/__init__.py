@@ -88,3 +88,29 @@ def bladder() -> xr.DataArray:
             dims=("feature", "sample"),
             coords={"feature": stored["feature"], "sample": stored["sample"], **labels},
         )
+
+
+def oslo_bikes() -> xr.DataArray:
+    """Load how many trips on Oslo's shared bicycles ended at each station, in each hour of a week.
+
+    The trips are those of April to October 2021, from Oslo City Bike's open data.
+
+    Returns
+    -------
+    xarray.DataArray
+        Counts, with dimensions (feature, weekday, hour). Features are stations, with a
+        ``latitude`` and a ``longitude``. Hour 8 runs from 8:00 to 8:59, local time.
+
+    Examples
+    --------
+    >>> dict(oslo_bikes().sizes)
+    {'feature': 240, 'weekday': 7, 'hour': 24}
+    """
+    with np.load(_DATA / "oslo_bikes.npz") as stored:
+        places = {name: ("feature", stored[name]) for name in ("latitude", "longitude")}
+        times = {"weekday": ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"], "hour": range(24)}
+        return xr.DataArray(
+            stored["trips"].astype(float),
+            dims=("feature", "weekday", "hour"),
+            coords={"feature": stored["station"], **times, **places},
+        )
