@@ -4,7 +4,9 @@ import csv
 import math
 import os
 import re
+import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,7 +24,7 @@ _FORMULA = re.compile(r"\s*([=@]|[-+](?![\d.]*\Z))")
 def save_table(
     frame: pd.DataFrame, path: str | os.PathLike[str], *, overwrite: bool = False
 ) -> Path:
-    """Write a table of results to an ``.xlsx`` or ``.csv`` file.
+    """Write a table of results to an ``.xlsx`` or ``.csv`` file, and return its path.
 
     Parameters
     ----------
@@ -33,48 +35,43 @@ def save_table(
         as ``007`` or ``1-Mar`` stays text, and ``frame.attrs`` go to a second sheet, "about".
         A ``.csv`` file is UTF-8, with an apostrophe before text that would run as a formula.
     overwrite : bool
-        Whether to replace an existing file. It is kept if the writing fails.
-
-    Returns
-    -------
-    pathlib.Path
-        The file written.
-
-    Raises
-    ------
-    FileExistsError
-        If the file exists and `overwrite` is false.
-    ValueError
-        If the suffix is another, or the table does not fit in a workbook.
+        Whether to replace an existing file, keeping its permissions. A failed write leaves it be.
     """
     require_type(frame, pd.DataFrame, "a selection's to_frame()")
     path = Path(path).expanduser()
-    suffix = path.suffix.lower()
-    if suffix not in (".xlsx", ".csv"):
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder. Name a file in it: {path / 'genes.xlsx'}.")
+    write = {".xlsx": _write_workbook, ".csv": _write_csv}.get(path.suffix.lower())
+    if write is None:
         raise ValueError(f"Cannot tell how to save {path.name!r}: end the name in .xlsx or .csv.")
     if path.exists() and not overwrite:
         raise FileExistsError(f"{path} exists. Choose another name, or pass overwrite=True.")
     if frame.index.names == [None]:
         frame = frame.rename_axis("feature")
-    table = frame.reset_index(allow_duplicates=True)
 
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # The file takes its name only once it is complete.
-    with TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-        draft = Path(folder, path.name)
-        if suffix == ".xlsx":
-            _write_workbook(table, frame.attrs, draft)
-        else:
-            _write_csv(table, draft)
-        if not overwrite:
-            path.touch(exist_ok=False)  # another program may have taken the name meanwhile
-        try:
-            draft.replace(path)
-        except PermissionError as error:
-            raise PermissionError(
-                f"Cannot replace {path}. Close it if it is open in Excel, or choose another name."
-            ) from error
+    target = path.resolve()  # a symbolic link stays, and its file is replaced
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # The file takes its name only once it is complete.
+        with TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
+            draft = Path(folder, target.name)
+            write(frame.reset_index(allow_duplicates=True), draft)
+            if overwrite and target.exists():
+                _copy_permissions(target, draft)
+            else:
+                target.touch(exist_ok=False)  # another program may have taken the name meanwhile
+            draft.replace(target)
+    except OSError as error:
+        raise type(error)(
+            f"Cannot save {path} ({error}). Close it if it is open in Excel, or save elsewhere."
+        ) from error
     return path
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    with suppress(AttributeError, OSError):  # Windows has no groups, and only members may set one
+        os.chown(target, -1, source.stat().st_gid)
+    shutil.copymode(source, target)
 
 
 def _converted(table: pd.DataFrame, convert: Callable[[object], object]) -> list[list[object]]:
@@ -113,7 +110,7 @@ def _excel_value(value: object) -> object:
     return text or None
 
 
-def _write_workbook(table: pd.DataFrame, about: dict, path: Path) -> None:
+def _write_workbook(table: pd.DataFrame, path: Path) -> None:
     if len(table) >= _EXCEL_ROWS or table.shape[1] > _EXCEL_COLUMNS:
         raise ValueError(
             f"The table has {len(table):,} rows and {table.shape[1]:,} columns; Excel holds "
@@ -125,8 +122,8 @@ def _write_workbook(table: pd.DataFrame, about: dict, path: Path) -> None:
     from openpyxl.utils import get_column_letter
 
     sheets = {"results": _converted(table, _excel_value)}
-    if about:
-        items = pd.DataFrame(list(about.items()), columns=["item", "value"], dtype=object)
+    if table.attrs:
+        items = pd.DataFrame(table.attrs.items(), columns=["item", "value"], dtype=object)
         sheets["about"] = _converted(items, _excel_value)
 
     workbook = Workbook(write_only=True)

@@ -10,8 +10,7 @@ import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tdufe.io import table_files
-from tdufe.io.reading import read_tensor
+from tdufe.io import read_tensor
 
 TABLE = "gene,a,b,c,d\n007,1.5,2,3,4\nNA,5,6,7,8\n1-Mar,9,10,11,12\n遺伝子,13,14,15,-16\n"
 SHEET = "sample,line,dose\na,y,low\nb,y,high\nc,x,low\nd,x,high\n"
@@ -61,7 +60,7 @@ def test_no_factors_suit_an_unbalanced_design(read):
     x = read(sheet="id,batch\nd,01\na,01\nb,NA\n", factors=[])
     assert x.dims == ("feature", "sample")
     assert x.sel(feature="NA").values.tolist() == [8, 5, 6]
-    assert x.batch.values.tolist() == ["01", "01", "NA"]
+    assert x.batch.values.tolist() == ["01", "01", ""]
     assert x.attrs["ignored_columns"] == ["c"]
 
 
@@ -282,38 +281,45 @@ LONG = "gene,note,a,b,c,d\n" + "".join(f"{i:05},x,{i},1,2,3\n" for i in range(15
 
 @pytest.mark.parametrize("title", ["A title", 'A "title', '"A title'])
 @pytest.mark.parametrize(
-    "ending",
+    ("ending", "last_row", "ignored"),
     [
-        "",
-        "g,x,1,2,3,\n",
-        'g,"x, y",1,2,3,4\n',
-        "g,x,1,2",
-        "g,x,1,2,3,4,5\n",
-        "g,x,1,2,3,none\n",
-        "g,x,1,2,3,1.234\n",
-        'g,"x,1,2,3,4\nh,x",1,2,3,4\n',
-        "\nMade on Monday,,,,,\n",
-        "# the end\n",
-        ",,,,,\nTotal,,1,2,3,4\n",
+        ("", [1499, 1, 2, 3], []),
+        ("g,x,1,2,3,\n", [1, 2, 3, np.nan], []),
+        ('g,"x, y",1,2,3,4\n', [1, 2, 3, 4], []),
+        ("g,x,1,2,3,0.125\n", [1, 2, 3, 0.125], []),
+        ("\nMade on Monday,,,,,\n", [1499, 1, 2, 3], ["Made on Monday"]),
+        ("!table_end\r\n", [1499, 1, 2, 3], ["!table_end"]),
+        (",,,,,\nTotal,,1,2,3,4\n", [1499, 1, 2, 3], ["Total"]),
     ],
 )
-def test_shortcut_for_long_files_changes_nothing(read, monkeypatch, title, ending):
-    def outcome():
-        try:
-            x = read(f"{title}\n\n{LONG}{ending}")
-        except ValueError as error:
-            return str(error)
-        return x.fillna(-1).to_dict()
-
-    with_shortcut = outcome()
-    monkeypatch.setattr(table_files, "_read_regular_table", lambda *arguments: None)
-    assert with_shortcut == outcome()
+def test_endings_of_a_long_file(read, title, ending, last_row, ignored):
+    x = read(f"{title}\n\n{LONG}{ending}")
+    np.testing.assert_array_equal(x[-1].values.ravel(), last_row)
+    assert x.feature.values[:2].tolist() == ["00000", "00001"]
+    assert x.attrs["ignored_rows"] == ignored
 
 
-def test_regular_long_file_is_not_checked_row_by_row(tmp_path):
-    (tmp_path / "long.csv").write_text(LONG + 'g,"x, y",1,2,3,\n')
-    frame = table_files._read_regular_table(tmp_path / "long.csv", list("abcd"), "utf-8")
-    assert frame["gene"].tolist()[:2] == ["00000", "00001"]
+@pytest.mark.parametrize(
+    ("ending", "message"),
+    [
+        ("g,x,1,2", "Line 1502 .* has 4 cells"),
+        ('g,"x, y",1,2,3\n', "Line 1502 .* has 5 cells"),
+        ("g,x,1,2,3,4,5\n", "Line 1502 .* has 7 cells"),
+        ("g,x,1,2,3,none\n", "'d' has 'none' for feature 'g'"),
+        ("g,x,1,2,3,1.234\n", "'1.234' could mean"),
+        ('g,"x,1,2,3,4\nh,x",1,2,3,4\n', "Line 1502 .* quotation mark"),
+    ],
+)
+def test_faults_at_the_end_of_a_long_file(read, ending, message):
+    with pytest.raises(ValueError, match=message):
+        read(LONG + ending)
+
+
+def test_text_survives_the_blocks_in_which_pandas_reads(read):
+    rows = "".join(f"g{i};007;0,5;1;2;3\n" for i in range(140_000))
+    x = read(f"gene;code;a;b;c;d\n{rows}h;X;−0,5;1;2;3\n")
+    assert x.code.values[[0, -1]].tolist() == ["007", "X"]
+    assert x.values[[0, -1], 0, 0].tolist() == [0.5, -0.5]
 
 
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
@@ -343,10 +349,3 @@ def test_round_trip(tmp_path_factory, features, order, separator, seed):
     x = read_tensor(path, sheet, "group")
     assert x.feature.values.tolist() == features
     np.testing.assert_allclose(x, values.reshape(-1, 2, 3), rtol=1e-11)
-
-
-def test_long_gzipped_file_with_a_closing_comment_takes_the_shortcut(tmp_path):
-    path = tmp_path / "long.csv.gz"
-    path.write_bytes(gzip.compress((LONG + "!table_end\r\n").encode()))
-    frame = table_files._read_regular_table(path, list("abcd"), "utf-8")
-    assert len(frame) == LONG.count("\n") - 1 and frame.attrs["notes"] == ["!table_end"]

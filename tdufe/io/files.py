@@ -1,0 +1,194 @@
+"""Find the header and the rows of data in a file, among its titles, comments and blank lines."""
+
+import csv
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import pandas as pd
+from pandas.io.common import get_handle
+
+from tdufe._input.checks import require_memory
+from tdufe.io.names import as_text, name_key, positions
+
+WORKBOOKS = (".xlsx", ".xlsm")
+NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
+_COMMENT = re.compile(r'\s*"?[#!](?!\d)')  # "#1" is a name
+
+
+@dataclass
+class Rows:
+    """The lines of data in a file, each with as many cells as the header."""
+
+    header: list[str]
+    separator: str
+    lines: list[str]
+    notes: list[str]
+
+    def parse(self, **options: object) -> pd.DataFrame:
+        """Give a DataFrame with numbered columns, since pandas would rename duplicate names."""
+        return pd.read_csv(
+            io.BytesIO("\n".join(self.lines).encode()),
+            sep=self.separator,
+            names=range(len(self.header)),
+            skipinitialspace=self.separator != " ",
+            keep_default_na=False,
+            **options,
+        )
+
+
+def read_lines(path: Path, encoding: str) -> list[str]:
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no file {path.absolute()}. Check its name and folder.")
+    if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
+        raise ValueError(f"Cannot read {path.name}: save the table as .xlsx, .csv or .tsv.")
+    require_memory(path.stat().st_size // 20, f"Reading {path.name}")  # 20 characters a number
+    try:
+        if path.suffix.lower() in WORKBOOKS:
+            text = _first_sheet(path)
+        else:
+            with get_handle(path, "r", encoding=encoding, compression="infer") as file:
+                text = file.handle.read()
+        if "\0" in text:
+            raise UnicodeError("the text holds NUL characters")
+    except (OSError, EOFError, KeyError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+        raise ValueError(
+            f"{path.name} is damaged or unreadable ({error}). Download or save it again."
+        ) from error
+    except LookupError:
+        raise ValueError(f"Unknown encoding {encoding!r}. Try 'utf-8' or 'cp1252'.") from None
+    except UnicodeError as error:
+        raise ValueError(
+            f"{path.name} is not {encoding} text. Save it as 'CSV UTF-8', or name its encoding: "
+            "encoding='utf-16' for Excel's 'Unicode Text', 'cp1252' for Western European Windows, "
+            "'cp932' for Japanese Windows; ('utf-16', 'utf-8') if the table and the sheet differ."
+        ) from error
+    if not text or text.isspace():
+        raise ValueError(f"{path.name} is empty. Of a workbook, only the first sheet is read.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def _first_sheet(path: Path) -> str:
+    # Not pandas.read_excel, which takes an error such as #DIV/0! for a missing value.
+    from openpyxl import load_workbook
+
+    with path.open("rb") as file:
+        sheet = load_workbook(file, read_only=True, data_only=True).worksheets[0]
+        sheet.reset_dimensions()  # some programs store a wrong size
+        rows = list(sheet.values)
+    width, text = max(map(len, rows), default=0), io.StringIO()
+    padded = (as_text([*row, *[None] * (width - len(row))]) for row in rows)
+    csv.writer(text, delimiter="\t").writerows(padded)
+    return text.getvalue()
+
+
+def _split(line: str, separator: str, following: Iterable[str] = ()) -> list[str]:
+    """Split a row into cells, drawing on the following lines while a quotation is open."""
+    lines = (f"{text}\n" for text in chain([line], following))
+    try:
+        cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # a cell of absurd length: the separator is wrong, or a quote never closes
+        cells = [line]
+    return [cell.strip() for cell in cells] or [""]
+
+
+def _filled_width(cells: list[str]) -> int:
+    return max((i + 1 for i, cell in enumerate(cells) if cell), default=0)
+
+
+def _outside_quotes(line: str) -> str:
+    return "".join(line.split('"')[::2])
+
+
+def find_header(lines: list[str], names: Collection[str]) -> tuple[int, str]:
+    """Give the number of the header's line, and the separator.
+
+    The header shows the most of these names. If no line shows any, it is the first full row
+    under the separator that splits the lines most evenly.
+    """
+    keys = set(map(name_key, names))
+    names_look_like_data = all(map(NUMBER.fullmatch, keys))
+    # GEO's "!" lines repeat the sample names, and there may be hundreds of them.
+    candidates = (n for n, line in enumerate(lines) if not re.match(r'"?(!|##)|\s*$', line))
+    top = list(islice(candidates, 200))
+    first = next((n for n in top if not lines[n].startswith("# ")), 0)
+    best, header = (0, False, True, 0), (first, "\t")
+    for separator in "\t;,| ":
+        rows = {n: _split(lines[n], separator) for n in top}
+        widths = Counter(w for w in map(_filled_width, rows.values()) if w > 1)
+        width, evenness = widths.most_common(1)[0] if widths else (2, 0)
+        for n, cells in rows.items():
+            is_remark, is_from_r = lines[n].startswith("# "), lines[n].startswith('"')
+            # A name in the first cell alone marks a title, or a row of a transposed table.
+            shown = keys.intersection(map(name_key, cells[1:]))
+            found = len(shown | keys & {name_key(cells[0])}) if shown else 0
+            if separator == " " and (
+                re.search("[\t;,|]", _outside_quotes(lines[n])) or not (found or is_from_r)
+            ):
+                continue  # these spaces are part of the names
+            is_short = len(cells) == width - 1 and bool(found or is_from_r)
+            is_full = (_filled_width(cells) >= width or is_short) and not is_remark
+            rank = (found, bool(found) and not _COMMENT.match(lines[n]), is_full, evenness)
+            if rank > best:
+                best, header = rank, (n, separator)
+            if is_full and names_look_like_data:
+                break  # further down, a row of counts could match by chance
+    return header
+
+
+def find_rows(
+    lines: list[str], start: int, separator: str, samples: Collection[str], file: str
+) -> Rows:
+    """Tell the rows of data from the notes, and refuse rows that pandas would pad or shift."""
+    header = _mended_header(lines[start : start + 50], separator, samples)
+    width, columns = len(header), positions(header, samples)
+    rows, after_gap = Rows(header, separator, [], []), False
+    numbered = enumerate(lines[start + 1 :], start + 2)
+    for number, line in numbered:
+        is_plain = line[:2].lstrip('"')[:1].isalnum() and line.count('"') % 2 == 0
+        if is_plain and not after_gap and _outside_quotes(line).count(separator) == width - 1:
+            rows.lines.append(line)
+            continue
+
+        is_comment = bool(_COMMENT.match(line))
+        cells = _split(line, separator, () if is_comment else (text for _, text in numbered))
+        is_data = len(cells) == width and any(NUMBER.fullmatch(cells[i]) for i in columns)
+        is_sentence = width > 1 and _filled_width(cells) == 1 and " " in cells[0]
+        if not any(cells):
+            after_gap = True
+        elif (is_comment and not is_data) or (is_sentence and (after_gap or len(cells) < width)):
+            rows.notes.append(cells[0])
+        elif any("\n" in cell and cell.count(separator) >= max(width - 1, 1) for cell in cells):
+            raise ValueError(
+                f"Line {number} of {file} opens a quotation mark and does not close it. Remove it."
+            )
+        elif any(cells[width:]) or len(cells) < _filled_width(header):
+            raise ValueError(
+                f"Line {number} of {file}, which starts with {cells[0][:40]!r}, has {len(cells)} "
+                f"cells where the header has {width}. Complete or delete the line, and quote any "
+                f"cell that holds {separator!r}. A short last line suggests a file cut off."
+            )
+        else:
+            escaped = [cell.replace('"', '""') for cell in cells[:width]]
+            rows.lines.append(separator.join(f'"{cell}"' for cell in escaped))
+            after_gap = False
+    return rows
+
+
+def _mended_header(lines: list[str], separator: str, samples: Collection[str]) -> list[str]:
+    """Split the first line, and lengthen it if it is one cell short of the rest, as R writes it."""
+    header = _split(lines[0], separator)
+    rows = [_split(row, separator) for row in lines[1:] if row.strip() and not _COMMENT.match(row)]
+    if not header[-1] and positions(header[:1], samples):
+        header.pop()  # a spreadsheet has padded it at the wrong end
+    longer = [cells for cells in rows if len(cells) == len(header) + 1]
+    if 2 * len(longer) <= len(rows):
+        return header
+    return ["", *header] if any(cells[-1] for cells in longer) else [*header, ""]

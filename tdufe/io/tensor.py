@@ -1,0 +1,147 @@
+"""Arrange a table of measurements as a labelled tensor, following a sample sheet."""
+
+import os
+from collections.abc import Collection, Sequence
+from itertools import islice, product
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from tdufe.io.names import as_text, positions, quoted
+from tdufe.io.sheets import read_sheet
+from tdufe.io.tables import read_table
+
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+
+
+def read_tensor(
+    table: Source,
+    samples: Source,
+    factors: str | Sequence[str],
+    *,
+    encoding: str | tuple[str, str] = "utf-8",
+) -> xr.DataArray:
+    """Read a features × samples table, and give it one axis for each factor of the design.
+
+    Parameters
+    ----------
+    table : path or pandas.DataFrame
+        A row for each feature, named in the first column, and a column for each sample.
+        A file may be delimited text, compressed or not, or ``.xlsx``.
+    samples : path or pandas.DataFrame
+        The sample sheet: a row for each sample, named in the first column.
+    factors : str or sequence of str
+        Columns of the sheet that become axes. Every combination of their levels needs the
+        same number of samples. ``[]`` keeps one axis of samples, and suits any design.
+    encoding : str or pair of str
+        The encoding of both files, or the table's and the sheet's.
+
+    Returns
+    -------
+    xarray.DataArray
+        Floats, NaN where missing, with dimensions ``("feature", *factors)`` and a last
+        ``"replicate"`` if combinations repeat; ``("feature", "sample")`` without factors.
+        The samples' names (``sample``), the sheet's other columns and the table's text columns
+        are coordinates. All labels are text, "" where missing. ``attrs["ignored_columns"]`` and
+        ``attrs["ignored_rows"]`` list what the table held besides.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"gene": ["g1", "g2"], "b": [3, 4], "a": [1, 2]})
+    >>> sheet = pd.DataFrame({"sample": ["a", "b"], "dose": ["low", "high"]})
+    >>> read_tensor(table, sheet, "dose").sel(dose="high").values
+    array([3., 4.])
+    """
+    factors = [factors] if isinstance(factors, str) or not np.iterable(factors) else list(factors)
+    if not all(isinstance(factor, str) for factor in factors):
+        raise TypeError("factors must list columns of the sample sheet by name. For none, pass [].")
+    encodings = list(encoding) if isinstance(encoding, tuple | list) else [encoding] * 2
+    if len(encodings) != 2:
+        raise ValueError("encoding must be one name, or two: the table's and the sheet's.")
+    sheet = read_sheet(_path_or_frame(samples, factors), factors, encodings[1])
+    order, axes = _lay_out(sheet, factors)
+    sheet = sheet.iloc[order]
+    content = read_table(_path_or_frame(table, sheet.index), sheet.index, encodings[0])
+
+    dims, shape = list(axes), [len(levels) for levels in axes.values()]
+    coords: dict[str, object] = {"feature": content.features, **axes}
+    coords["sample"] = (dims, sheet.index.to_numpy(str).reshape(shape))
+    for name, column in sheet.drop(columns=factors).items():
+        coords[_unused(name, coords, "sheet_")] = (dims, column.to_numpy(str).reshape(shape))
+    for name, text in content.annotations:
+        coords[_unused(name, coords, "table_")] = ("feature", text)
+    attrs = {"ignored_columns": content.ignored_columns, "ignored_rows": content.ignored_rows}
+    return xr.DataArray(content.values.reshape(-1, *shape), coords, ["feature", *dims], attrs=attrs)
+
+
+def _path_or_frame(source: Source, data_columns: Collection[str]) -> Path | pd.DataFrame:
+    """Give a path, or a DataFrame that has its rows' names in the first column, as a file does."""
+    if isinstance(source, str | os.PathLike):
+        return Path(source).expanduser()
+    if not isinstance(source, pd.DataFrame):
+        raise TypeError("Give the table and the sample sheet each as a path or a DataFrame.")
+    index_numbers_rows = source.index.name is None and source.index.dtype.kind in "iu"
+    first = source.iloc[:, :1]
+    has_fractions = first.select_dtypes(float).mod(1).gt(0).any(axis=None)
+    holds_data = has_fractions or positions(as_text(first.columns), data_columns)
+    if index_numbers_rows and not holds_data:
+        return source
+    return source.reset_index(allow_duplicates=True)
+
+
+def _unused(name: str, taken: Collection[str], prefix: str) -> str:
+    return _unused(prefix + name, taken, prefix) if name in taken else name
+
+
+def _lay_out(sheet: pd.DataFrame, factors: list[str]) -> tuple[list[int], dict[str, list[str]]]:
+    """Give the sheet's rows in the C order of the tensor, and the levels of each sample axis."""
+    if not factors:
+        return list(range(len(sheet))), {"sample": sheet.index.tolist()}
+    for factor in factors:
+        if factor not in sheet:
+            raise ValueError(
+                f"The sample sheet has no factor {factor!r}. Its first column, "
+                f"{sheet.index.name!r}, names the samples; the others are {quoted(sheet.columns)}."
+            )
+        if factor in ("feature", "sample"):
+            raise ValueError(f"A factor cannot be called {factor!r}. Rename that column.")
+        if unassigned := sheet.index[sheet[factor] == ""].tolist():
+            raise ValueError(
+                f"The sample sheet gives no {factor!r} for {quoted(unassigned)}. Fill in each row, "
+                "also under merged cells, or delete it. If NA is a level, spell it out."
+            )
+    axes = {factor: sheet[factor].unique().tolist() for factor in factors}
+    cells: dict[tuple[str, ...], list[int]] = {}
+    for row, cell in enumerate(sheet[factors].itertuples(index=False, name=None)):
+        cells.setdefault(cell, []).append(row)
+
+    def describe(cell: tuple[str, ...]) -> str:
+        return ", ".join(f"{factor}={level}" for factor, level in zip(factors, cell, strict=True))
+
+    remedy = "Check the levels' spelling, or pass factors=[], which suits any design."
+    if empty := list(islice((cell for cell in product(*axes.values()) if cell not in cells), 5)):
+        raise ValueError(
+            f"The design has empty cells: no sample has {' or '.join(map(describe, empty))}. "
+            f"A tensor needs every combination of levels. {remedy}"
+        )
+    by_size: dict[int, tuple[str, ...]] = {}
+    for cell, rows in cells.items():
+        by_size.setdefault(len(rows), cell)
+    if len(by_size) > 1:
+        sizes = "; ".join(f"{describe(cell)} has {size}" for size, cell in by_size.items())
+        raise ValueError(
+            f"The design has unequal numbers of samples: {sizes}. "
+            f"A tensor needs the same number for every combination of levels. {remedy}"
+        )
+    order = [row for cell in product(*axes.values()) for row in cells[cell]]
+    if (repeats := max(by_size)) > 1:
+        if "replicate" in factors:
+            raise ValueError(
+                f"{repeats} samples share {describe(by_size[repeats])}. Leave 'replicate' out of "
+                "factors, since repeats get that axis by themselves, or add the missing factor."
+            )
+        axes["replicate"] = [str(number + 1) for number in range(repeats)]
+    return order, axes
