@@ -1,10 +1,10 @@
-"""Schematic drawings for the lessons. They show no data."""
+"""Schematic drawings for the lessons. They show no data set."""
 
 import numpy as np
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
-from matplotlib.patches import Polygon
+from matplotlib.patches import Polygon, Rectangle
 
 _PALE, _ORANGE, _BLUE, _GREEN = "#E4E9EE", "#F0A060", "#8EC4E8", "#8FD5BE"
 _DEPTH = np.array([0.5, 0.4])
@@ -30,6 +30,43 @@ def tensor() -> None:
     _show(ax, (-9.5, 18), (-12.5, 3))
 
 
+def bank() -> None:
+    """Draw the article's 36 firms, seated in a grid by survival and profit."""
+    ax = _canvas(5, 3.6)
+    colours = np.full((6, 6), _PALE)
+    colours[:3, :3] = _ORANGE
+    _table(ax, np.full((6, 6), ""), colours, 0, 0, "")
+    for half, (fate, profit) in enumerate([("survived", "high"), ("went bankrupt", "low")]):
+        levels, middle = ("0, 1, 2", "3, 4, 5")[half], 1.5 + 3 * half
+        ax.text(-0.3, -middle, f"{fate}\nj = {levels}", ha="right", va="center")
+        ax.text(middle, 0.25, f"{profit} profit\nk = {levels}", ha="center", va="bottom")
+        for x in (0, 3):
+            ax.add_artist(Rectangle((x, -3 * half), 3, -3, fill=False, linewidth=1.5))
+    ax.text(3, -6.3, "each square is one firm, with its N indicators", ha="center", va="top")
+    _show(ax, (-3.2, 7.5), (-7, 1.4))
+
+
+def projection(feature: np.ndarray, pattern: np.ndarray) -> None:
+    """Draw a feature of two samples, split into a part along a unit pattern and a remainder."""
+    ax = plt.subplots(figsize=(5.6, 3.8))[1]
+    score = feature @ pattern
+    foot = score * pattern
+    remainder = feature - foot
+    ax.axline((0, 0), tuple(pattern), color="grey", linewidth=0.8)
+    for tip, colour, width in [(foot, "C1", 2), (feature, "C0", 2), (pattern, "black", 2.5)]:
+        style = {"arrowstyle": "->", "color": colour, "lw": width, "shrinkA": 0, "shrinkB": 0}
+        ax.annotate("", tuple(tip), (0, 0), arrowprops=style)
+    ax.plot(*np.transpose([foot, feature]), ":", color="black")
+    back, out = -0.5 * pattern, 0.5 * remainder / np.linalg.norm(remainder)
+    ax.plot(*np.transpose([foot + back, foot + back + out, foot + out]), color="grey", lw=0.8)
+    ax.text(*(pattern + [-0.3, 0]), "pattern", ha="right")
+    ax.text(*(0.6 * foot + [-0.3, 0]), f"projection,\nof length {score:.1f}", ha="right")
+    ax.text(*(foot + remainder / 2 + 0.2), f"remainder, of length {np.linalg.norm(remainder):.1f}")
+    ax.text(*(feature + [0.2, -0.2]), "feature")
+    ax.set(xlabel="value in sample 0", ylabel="value in sample 1", aspect="equal")
+    _show(ax, (-2, feature[0] + 3), (-0.5, foot[1] + 1.5))
+
+
 def unfolding() -> None:
     """Draw the 3 × 4 × 2 tensor of the numbers 0 to 23, and its three unfoldings."""
     ax = _canvas(8.4, 4)
@@ -45,11 +82,11 @@ def unfolding() -> None:
 
 
 def tucker() -> None:
-    """Draw a tensor as a core between three factor matrices."""
+    """Draw a tensor as roughly a small core between three matrices of vectors."""
     ax = _canvas(8, 3.4)
     _cubes(ax, np.full((10, 4, 4), _PALE), 0, 0)
     ax.text(2, -10.5, "data x\nN × M × K", ha="center", va="top")
-    ax.text(7.6, -4.5, "=", size=20, ha="center", va="center")
+    ax.text(7.6, -4.5, "≈", size=20, ha="center", va="center")
     _sheet(ax, (10, 3), _BLUE, 9.5, 0)
     ax.text(11, -10.5, "feature vectors U\nN × R₁", ha="center", va="top")
     _cubes(ax, np.full((3, 2, 2), _ORANGE), 16, -3.5)

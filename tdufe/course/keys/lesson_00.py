@@ -1,5 +1,6 @@
 """Answer keys for lesson 00."""
 
+import tdufe
 from tdufe.course.marking import Keys, Value
 
 
@@ -15,6 +16,21 @@ def count_samples() -> Value:
     )
 
 
+def last_value() -> Value:
+    x = tdufe.article_data().x
+    return Value(
+        x[-1, 0, 0],
+        "Three errors, read and mended one at a time. That is all that debugging is.",
+        {
+            "That is the first feature. The last has index 999.": x[0, 0, 0],
+            "That is the last but one. The last has index 999.": x[998, 0, 0],
+            "The first sample has j = 0 and k = 0, as we count from 0.": x[-1, 1, 1],
+        },
+        tolerance=0.005,
+    )
+
+
 KEYS: Keys = {
     "0.1": count_samples,
+    "0.2": last_value,
 }

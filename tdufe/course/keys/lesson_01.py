@@ -1,6 +1,7 @@
 """Answer keys for lesson 01."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -73,8 +74,43 @@ def block_mean() -> Value:
     )
 
 
+def honest_test() -> Function:
+    def predictions(
+        x: np.ndarray, y: np.ndarray, count: int, peeks_at: tuple[str, ...] = ()
+    ) -> np.ndarray:
+        result = np.zeros(len(y))
+        for patient in range(len(y)):
+            others = np.arange(len(y)) != patient
+            choice, fit = (others | (step in peeks_at) for step in ("choice", "fit"))
+            strength = np.abs(np.corrcoef(x[choice].T, y[choice])[-1, :-1])
+            kept = x[:, np.argsort(strength)[-count:]]
+            result[patient] = kept[patient] @ np.linalg.lstsq(kept[fit], y[fit])[0]
+        return result
+
+    return Function(
+        predictions,
+        [(noise(n, p), np.resize([1.0, -1.0], n), c) for n, p, c in [(12, 40, 3), (16, 25, 5)]],
+        "No patient had any part in the formula that predicts them.",
+        {
+            "This has her flaw: the features are chosen with the left-out patient in view.": (
+                partial(predictions, peeks_at=("choice",))
+            ),
+            "The weights are fitted with the left-out patient included.": (
+                partial(predictions, peeks_at=("fit",))
+            ),
+            "Nobody is left out: both the choice and the fit use every patient.": (
+                partial(predictions, peeks_at=("choice", "fit"))
+            ),
+            "Nearly: return the weighted sums themselves, and not their signs.": (
+                lambda *case: np.sign(predictions(*case))
+            ),
+        },
+    )
+
+
 KEYS: Keys = {
     "1.1": perfect_fit,
     "1.2": plant,
     "1.3": block_mean,
+    "1.4": honest_test,
 }

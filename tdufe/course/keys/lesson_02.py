@@ -2,6 +2,7 @@
 
 import numpy as np
 import tensorly as tl
+from tensorly.tenalg import mode_dot
 
 import tdufe
 from tdufe.course.keys._shared import article_core, noise, up_to_sign
@@ -29,9 +30,21 @@ def leading_vector() -> Function:
         [(noise(7, 4, 3), 1), (noise(5, 4, 6), 2), (noise(9, 3, 2), 0), (noise(4, 3, 2, 5), 3)],
         "Either sign is right: a singular vector and its negative are equally good.",
         {
+            "That is the first row of the square U. The vectors are its columns.": lambda x, axis: (
+                np.linalg.svd(tl.unfold(x, axis))[0][0]
+            ),
             "That is the first row of U. The vectors are its columns.": lambda x, axis: (
                 np.linalg.svd(tl.unfold(x, axis), full_matrices=False)[0][0]
             ),
+            "That is a right singular vector. Take the first column of U.": lambda x, axis: (
+                np.linalg.svd(tl.unfold(x, axis), full_matrices=False)[2][0]
+            ),
+            "That is all of U. Return only its first column.": lambda x, axis: np.linalg.svd(
+                tl.unfold(x, axis), full_matrices=False
+            )[0],
+            "That is the second vector. The first has index 0.": lambda x, axis: np.linalg.svd(
+                tl.unfold(x, axis)
+            )[0][:, 1],
             "A bare reshape scrambles the levels. Move the axis to the front first.": (
                 lambda x, axis: np.linalg.svd(x.reshape(x.shape[axis], -1))[0][:, 0]
             ),
@@ -48,9 +61,38 @@ def kept_share() -> Value:
         {
             "That is a ratio of lengths. Square it to get a ratio of sums of squares.": share**0.5,
             "That is the share that is lost.": 1 - share,
-            "That is a percentage. Give a share between 0 and 1.": 100 * share,
+            "That is the share of the vectors. The strongest ones keep more than that.": 10 / 36,
         },
         tolerance=0.005,
+    )
+
+
+def any_order() -> Function:
+    def core(x: np.ndarray, ranks: tuple[int, ...]) -> np.ndarray:
+        return tdufe.hosvd(x, ranks).core
+
+    def shrinking_as_it_goes(x: np.ndarray, ranks: tuple[int, ...]) -> np.ndarray:
+        for axis, rank in enumerate(ranks):
+            x = mode_dot(x, np.linalg.svd(tl.unfold(x, axis))[0][:, :rank].T, axis)
+        return x
+
+    return Function(
+        core,
+        [(noise(9, 4, 3), (4, 3, 2)), (noise(8, 3, 4, 5), (5, 2, 3, 4)), (noise(7, 5), (3, 2))],
+        "That is the HOSVD of any tensor. For a matrix, its core is the singular values.",
+        {
+            "Take each axis's vectors from the original tensor, not from the shrinking core.": (
+                shrinking_as_it_goes
+            ),
+            "That is the full core. Keep only the first few vectors of each axis.": (
+                lambda x, ranks: tdufe.hosvd(x).core
+            ),
+            "That is the rebuilt tensor. Return the core.": (
+                lambda x, ranks: tl.tucker_to_tensor(tdufe.hosvd(x, ranks))
+            ),
+        },
+        essence=np.abs,
+        tolerance=1e-8,
     )
 
 
@@ -58,4 +100,5 @@ KEYS: Keys = {
     "2.1": unfolded_shape,
     "2.2": leading_vector,
     "2.3": kept_share,
+    "2.4": any_order,
 }

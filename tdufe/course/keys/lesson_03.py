@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import tdufe
 from tdufe.course.keys._shared import article_core, noise
 from tdufe.course.marking import Choice, Function, Keys, Value
 
@@ -56,8 +57,38 @@ def partner() -> Function:
     )
 
 
+def fish_oil_genes() -> Value:
+    genes = tdufe.datasets.nutrimouse()["gene"]
+    means = genes.groupby(["genotype", "diet"]).mean().transpose("feature", "genotype", "diet")
+    dec = tdufe.hosvd(means.values)
+    loadings = dec.factors[0].T
+    sizes = np.abs(loadings)
+    chosen = np.abs(dec.core[:, 0, 1]).argmax()
+
+    def top(values: np.ndarray) -> np.ndarray:
+        return np.argsort(values)[-5:]
+
+    return Value(
+        top(sizes[chosen]),
+        "Now open the solution, which has a warning about what this list means.",
+        {
+            "That is feature vector 0, which holds only each gene's usual level.": top(sizes[0]),
+            "That is feature vector 1, which tells the genotypes apart. Ask the core which "
+            "feature vector goes with your component.": top(sizes[1]),
+            "That feature vector goes with diet vector 2, which is about sunflower oil.": (
+                top(sizes[3])
+            ),
+            "The vector is right, but a large negative loading counts too.": top(loadings[chosen]),
+            "The vector is right, but a large positive loading counts too.": top(-loadings[chosen]),
+            "Those stand out least. np.argsort puts the largest last.": top(-sizes[chosen]),
+        },
+        essence=np.sort,
+    )
+
+
 KEYS: Keys = {
     "3.1": flipped_vector,
     "3.2": core_fibre,
     "3.3": partner,
+    "3.4": fish_oil_genes,
 }

@@ -35,7 +35,13 @@ def chance_hits() -> Value:
     return Value(
         990 * 0.05,
         "About five times as many as there are true features.",
-        {"That is the chance for one feature. There are 990 null features.": 0.05},
+        {
+            "That is the chance for one feature. There are 990 null features.": 0.05,
+            "Null features do get small P-values, by luck: each has a 5% chance.": 0,
+            "That is the percentage. How many features is 5% of 990?": 5,
+            "That is how many stay above 0.05.": 990 * 0.95,
+            "5% is 0.05, and not 5.": 990 * 5,
+        },
         tolerance=0.51,
     )
 
@@ -49,6 +55,63 @@ def bh_by_hand() -> Value:
             "Do not stop at the first failure. Find the last rank that passes.": 1,
             "Two pass their own thresholds, but every smaller P-value is taken too.": 2,
             "Four are below 0.05, but the threshold for rank 4 is 0.04.": 4,
+            "The smallest is under its threshold of 0.05 × 1 / 5, so at least one passes.": 0,
+            "The last, 0.6, is far above its threshold of 0.05.": 5,
+        },
+    )
+
+
+def whole_method() -> Function:
+    def pvalues(x: np.ndarray, j: int, k: int) -> np.ndarray:
+        return tdufe.select(x, "article", component=(j, k)).pvalues
+
+    def selected(x: np.ndarray, j: int, k: int, fdr: float) -> np.ndarray:
+        return tdufe.benjamini_hochberg(pvalues(x, j, k)) < fdr
+
+    def own_threshold(x: np.ndarray, j: int, k: int, fdr: float) -> np.ndarray:
+        p = pvalues(x, j, k)
+        return p < fdr * (p.argsort().argsort() + 1) / len(p)
+
+    article = tdufe.article_data().x
+    two_patterns = noise(300, 4, 6)
+    two_patterns[100:112] += 3 * np.resize([1, -1], 6)
+    two_patterns[:6, :2] += 2
+    two_patterns[:6, 2:] -= 2
+    return Function(
+        selected,
+        [
+            (article, 0, 0, 0.05),
+            (article, 0, 0, 0.029),  # rank 9 fails, and is carried by rank 10
+            (article, 0, 0, 0.002),
+            (two_patterns, 1, 1, 0.05),
+            (two_patterns, 0, 1, 0.2),
+            (two_patterns, 1, 0, 0.2),
+            (noise(200, 3, 5), 0, 0, 0.01),
+        ],
+        "That is the article's method from end to end, in your own code.",
+        {
+            "This always tests feature vector 0. Let the core choose.": lambda x, j, k, fdr: (
+                tdufe.select(x, "article", fdr=fdr).selected
+            ),
+            "This compares the raw P-values with the level. Apply Benjamini–Hochberg.": (
+                lambda x, j, k, fdr: pvalues(x, j, k) < fdr
+            ),
+            "That is Bonferroni's threshold. It should grow with the rank.": (
+                lambda x, j, k, fdr: pvalues(x, j, k) < fdr / len(x)
+            ),
+            "Select everything up to the last rank that passes, even a rank that fails.": (
+                own_threshold
+            ),
+            "The level is fixed at 0.05. Use the argument fdr.": (
+                lambda x, j, k, fdr: selected(x, j, k, 0.05)
+            ),
+            "The j vector comes before the k vector.": lambda x, j, k, fdr: selected(x, k, j, fdr),
+            "Those are the right features. Return a mask, with True or False for every feature.": (
+                lambda *case: np.flatnonzero(selected(*case))
+            ),
+            "The mask is in sorted order. Put it back into the features' order.": (
+                lambda *case: np.sort(selected(*case))[::-1]
+            ),
         },
     )
 
@@ -57,4 +120,5 @@ KEYS: Keys = {
     "4.1": loading_pvalues,
     "4.2": chance_hits,
     "4.3": bh_by_hand,
+    "4.4": whole_method,
 }
