@@ -101,6 +101,9 @@ def honest_test() -> Function:
             "Nobody is left out: both the choice and the fit use every patient.": (
                 partial(predictions, peeks_at=("choice", "fit"))
             ),
+            "This always keeps ten features. Use the argument count.": (
+                lambda x, y, count: predictions(x, y, 10)
+            ),
             "Nearly: return the weighted sums themselves, and not their signs.": (
                 lambda *case: np.sign(predictions(*case))
             ),

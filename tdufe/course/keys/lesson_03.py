@@ -72,7 +72,7 @@ def fish_oil_genes() -> Value:
         top(sizes[chosen]),
         "Now open the solution, which has a warning about what this list means.",
         {
-            "That is feature vector 0, which holds only each gene's usual level.": top(sizes[0]),
+            "That is feature vector 0, which holds only each gene's baseline.": top(sizes[0]),
             "That is feature vector 1, which tells the genotypes apart. Ask the core which "
             "feature vector goes with your component.": top(sizes[1]),
             "That feature vector goes with diet vector 2, which is about sunflower oil.": (

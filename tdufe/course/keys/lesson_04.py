@@ -1,6 +1,7 @@
 """Answer keys for lesson 04."""
 
 import numpy as np
+import tensorly as tl
 from scipy.special import ndtr
 
 import tdufe
@@ -72,6 +73,16 @@ def whole_method() -> Function:
         p = pvalues(x, j, k)
         return p < fdr * (p.argsort().argsort() + 1) / len(p)
 
+    def one_short(x: np.ndarray, j: int, k: int, fdr: float) -> np.ndarray:
+        p = pvalues(x, j, k)
+        return p < p[selected(x, j, k, fdr)].max(initial=0)
+
+    def signed_core(x: np.ndarray, j: int, k: int, fdr: float) -> np.ndarray:
+        # NumPy's own signs, since they decide what this slip selects.
+        u, v, w = (np.linalg.svd(tl.unfold(x, a), full_matrices=False)[0] for a in range(3))
+        links = x @ w[:, k] @ v[:, j] @ u
+        return tdufe.benjamini_hochberg(article_pvalues(u[:, links.argmax()])) < fdr
+
     article = tdufe.article_data().x
     two_patterns = noise(300, 4, 6)
     two_patterns[100:112] += 3 * np.resize([1, -1], 6)
@@ -102,6 +113,8 @@ def whole_method() -> Function:
             "Select everything up to the last rank that passes, even a rank that fails.": (
                 own_threshold
             ),
+            "One is missing: the last rank that passes is selected too.": one_short,
+            "A large negative core value counts too. Take absolute values.": signed_core,
             "The level is fixed at 0.05. Use the argument fdr.": (
                 lambda x, j, k, fdr: selected(x, j, k, 0.05)
             ),

@@ -59,6 +59,14 @@ def own_svd() -> Function:
     def largest(matrix: np.ndarray, count: int) -> np.ndarray:
         return np.linalg.svdvals(matrix)[:count]
 
+    def scaled_twice(matrix: np.ndarray, count: int) -> np.ndarray:
+        found = []
+        for _ in range(count):
+            left, values, right = np.linalg.svd(matrix)
+            found.append(values[0])
+            matrix = matrix - values[0] ** 2 * np.outer(left[:, 0], right[0])
+        return np.array(found)
+
     return Function(
         largest,
         [
@@ -76,6 +84,9 @@ def own_svd() -> Function:
             ),
             "That is only the first. Check that return comes after the loop, not inside it.": (
                 lambda matrix, count: largest(matrix, 1)
+            ),
+            "The scores already hold the singular value. Do not multiply by it again.": (
+                scaled_twice
             ),
             "That is all of them. Stop after count terms.": (
                 lambda matrix, count: np.linalg.svdvals(matrix)

@@ -12,7 +12,7 @@ WRONG = {
     ],
     "3.3": [("lambda g, j, k: g[:, j, k].argmax()", "absolute")],
     "3.4": [
-        (MICE + "np.argsort(abs(vectors[:, 0]))[-5:]", "usual level"),
+        (MICE + "np.argsort(abs(vectors[:, 0]))[-5:]", "baseline"),
         (MICE + "np.argsort(abs(vectors[:, 1]))[-5:]", "genotypes"),
         (MICE + "np.argsort(vectors[:, 2])[-5:]", "counts too"),
         (MICE + "np.argsort(abs(vectors[:, 2]))[:5]", "least"),

@@ -18,6 +18,7 @@ WRONG = {
     "4.3": [("1", "last rank"), ("0", "at least one")],
     "4.4": [
         (METHOD.format(vector=0, rule=BH), "Let the core choose"),
+        (METHOD.format(vector=CORE, rule=f"p < p[{BH}].max(initial=0)"), "One is missing"),
         (METHOD.format(vector=CORE, rule="p < fdr"), "raw P-values"),
         (METHOD.format(vector=CORE, rule="p < fdr / len(p)"), "Bonferroni"),
         (METHOD.format(vector=CORE, rule="p < fdr * stats.rankdata(p) / len(p)"), "last rank"),

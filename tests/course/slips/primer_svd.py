@@ -18,6 +18,7 @@ WRONG = {
     "S.2": [("50", "square root"), ("5", "one row")],
     "S.3": [("'c'", "larger eigenvalue")],
     "S.4": [
+        (DEFLATION.format(subtract=f"matrix = matrix - found[-1] * {TERM}"), "already hold"),
         (DEFLATION.format(subtract="pass"), "Subtract each term"),
         (DEFLATION.format(subtract=f"matrix -= {TERM}"), "changes its input"),
         ("lambda m, count: np.linalg.svdvals(m)[:count] ** 2", "square roots"),
