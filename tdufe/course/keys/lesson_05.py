@@ -1,6 +1,7 @@
 """Answer keys for lesson 05."""
 
 import numpy as np
+from scipy import stats
 
 from tdufe.course.keys._shared import noise
 from tdufe.course.marking import Function, Keys, Value
@@ -66,8 +67,38 @@ def wrong_corner() -> Value:
     )
 
 
+def dose_pvalues() -> Function:
+    def both(y: np.ndarray, dose: np.ndarray) -> tuple[float, float]:
+        groups = [y[dose == level] for level in np.unique(dose)]
+        return stats.linregress(dose, y).pvalue, stats.f_oneway(*groups).pvalue
+
+    def f_values(y: np.ndarray, dose: np.ndarray) -> np.ndarray:
+        df = np.array([1, len(np.unique(dose)) - 1])
+        return stats.f.isf(both(y, dose), df, len(y) - 1 - df)
+
+    def one_column_too_many(y: np.ndarray, dose: np.ndarray) -> tuple[float, float]:
+        n, p = len(y), len(np.unique(dose))
+        f = f_values(y, dose)[1] * (p - 1) / (n - p) * (n - p - 1) / p
+        return both(y, dose)[0], stats.f.sf(f, p, n - p - 1)
+
+    doses = np.repeat([0, 1, 2, 3, 4], 3), np.repeat([0, 1, 5], [2, 5, 4])
+    return Function(
+        both,
+        [(2 + 0.3 * dose + noise(len(dose)), dose) for dose in doses],
+        "Now print both P-values for the steady gene, and for the peaked one.",
+        {
+            "Return the line's P-value first.": lambda y, d: both(y, d)[::-1],
+            "Those are the F values. Turn each into a P-value with stats.f.sf.": f_values,
+            "That is the lower tail. Use sf, not cdf.": lambda y, d: 1 - np.array(both(y, d)),
+            "The line is right. The levels have one parameter for each dose, with the intercept "
+            "among them: you counted one too many.": one_column_too_many,
+        },
+    )
+
+
 KEYS: Keys = {
     "5.1": f_statistic,
     "5.2": residual_df,
     "5.3": wrong_corner,
+    "5.4": dose_pvalues,
 }

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import tdufe
 from tdufe.course.marking import Choice, Function, Keys, Value
 
 
@@ -51,8 +52,35 @@ def fresh_mean() -> Choice:
     )
 
 
+def gain_over_bonferroni() -> Value:
+    runs = tdufe.article_runs()
+    selections = [tdufe.select(run.x, "article") for run in runs]
+    lenient = np.array([sel.selected[runs[0].truth].sum() for sel in selections])
+    strict = np.array([np.sum(sel.pvalues[runs[0].truth] < 0.05 / 1000) for sel in selections])
+    gain, sd = np.mean(lenient - strict), np.std(lenient - strict, ddof=1)
+    return Value(
+        (gain, sd / 10),
+        "The gain is far beyond its error, so it is no accident of these hundred runs.",
+        {
+            "The gain is right. That error treats the rules as separate studies: take the "
+            "difference within each run first.": (
+                gain,
+                np.hypot(lenient.std(ddof=1), strict.std(ddof=1)) / 10,
+            ),
+            "That is the SD of the gains. Divide it by the square root of the number of runs.": (
+                gain,
+                sd,
+            ),
+            "The gain is right. Divide the SD by √100, not by 100.": (gain, sd / 100),
+            "Subtract the other way: Benjamini–Hochberg minus Bonferroni.": (-gain, sd / 10),
+        },
+        tolerance=0.006,
+    )
+
+
 KEYS: Keys = {
     "6.1": false_share,
     "6.2": runs_needed,
     "6.3": fresh_mean,
+    "6.4": gain_over_bonferroni,
 }

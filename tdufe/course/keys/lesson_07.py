@@ -3,6 +3,7 @@
 import numpy as np
 
 from tdufe.course.marking import Choice, Function, Keys, Value
+from tdufe.method.article import chi2_pvalues
 
 
 def changing_n() -> Choice:
@@ -54,9 +55,39 @@ def unequal_noise() -> Choice:
     )
 
 
+def the_wall() -> Function:
+    def most(n: int, fdr: float, rank: int | None = None) -> int:
+        counts = np.arange(1, n // 2)
+        pvalues = chi2_pvalues(np.sqrt((n - counts) / counts))
+        return counts[pvalues < fdr * (rank or counts) / n].max(initial=0)
+
+    return Function(
+        most,
+        [(100, 0.05), (1000, 0.05), (300, 0.2), (500, 0.01)],
+        "Now divide by the number of features, for several of them, and compare the shares.",
+        {
+            "That is the first number that fails. Return the last that passes.": lambda n, q: (
+                most(n, q) + 1
+            ),
+            "That is the share. Return the number of true features.": lambda n, q: most(n, q) / n,
+            "That is Bonferroni's threshold, for rank 1. Use the last true feature's rank.": (
+                lambda n, q: most(n, q, rank=1)
+            ),
+            "The threshold is fdr × rank / n_features, not fdr itself.": lambda n, q: most(
+                n, q, rank=n
+            ),
+            "That counts one tail of the normal curve. The test counts both.": lambda n, q: most(
+                n, 2 * q
+            ),
+            "The level is fixed at 0.05. Use the argument fdr.": lambda n, q: most(n, 0.05),
+        },
+    )
+
+
 KEYS: Keys = {
     "7.1": changing_n,
     "7.2": largest_z,
     "7.3": critical_mu,
     "7.4": unequal_noise,
+    "7.5": the_wall,
 }

@@ -1,5 +1,7 @@
 """Answer keys for lesson 08."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tdufe.course.keys._shared import noise
@@ -63,8 +65,69 @@ def batch_effect() -> Choice:
     )
 
 
+def high_scorers() -> Function:
+    def weighted(weight: Callable[[np.ndarray, float], np.ndarray]) -> Callable[..., np.ndarray]:
+        return lambda table, pattern, cut_off: weight(table @ pattern, cut_off) @ table
+
+    right = weighted(lambda s, cut: s * (np.abs(s) > cut))
+    return Function(
+        right,
+        [
+            (noise(40, 6), unit_length(noise(6)), 1.0),
+            (2 * noise(60, 4), unit_length(noise(4)), 2.5),
+        ],
+        "That is the step that lets a few true features outweigh a thousand null ones.",
+        {
+            "This adds up every row. Leave out those within the cut-off.": weighted(lambda s, _: s),
+            "A large negative score passes too: compare its absolute value.": weighted(
+                lambda s, cut: s * (s > cut)
+            ),
+            "Multiply each kept row by its score.": weighted(lambda s, cut: np.abs(s) > cut),
+            "Keep the score's sign in the weight, to turn upside-down rows over.": weighted(
+                lambda s, cut: np.abs(s) * (np.abs(s) > cut)
+            ),
+            "The cut-off is fixed at 2.5. Use the argument.": lambda t, p, _: right(t, p, 2.5),
+            "The total is still zero. Add to it inside the loop, and return it after.": weighted(
+                lambda s, _: 0 * s
+            ),
+        },
+    )
+
+
+def tame() -> Function:
+    def clipped(table: np.ndarray, low: int = 1) -> np.ndarray:
+        ordered = np.sort(table, axis=1)
+        return np.clip(table, ordered[:, [low]], ordered[:, [-2]])
+
+    def rescaled(table: np.ndarray) -> np.ndarray:
+        return table / table.std()
+
+    return Function(
+        lambda table: rescaled(centred(clipped(table))),
+        [(noise(50, 36) ** 3,), (noise(200, 8),)],
+        "Now run the scoreboard, and see how much power has come back.",
+        {
+            "The clipping is right. Now centre the rows, and divide by the overall SD.": clipped,
+            "Last, divide the whole table by its SD.": lambda t: centred(clipped(t)),
+            "Clipping moves each row's mean. Centre the rows again.": lambda t: rescaled(
+                clipped(t)
+            ),
+            "Wild values can be negative too. Raise the smallest as well.": lambda t: rescaled(
+                centred(clipped(t, low=0))
+            ),
+            "Divide by one SD for the whole table, not by each row's own.": lambda t: (
+                centred(clipped(t)) / clipped(t).std(axis=1, keepdims=True)
+            ),
+        },
+        must_copy=True,
+        tolerance=0.005,  # either kind of SD will do
+    )
+
+
 KEYS: Keys = {
     "8.1": standardise,
     "8.2": permutation_pvalue,
     "8.3": batch_effect,
+    "8.4": high_scorers,
+    "8.5": tame,
 }

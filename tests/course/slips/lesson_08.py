@@ -1,10 +1,28 @@
 """Answers to lesson 08, as code whose last line is the answer."""
 
+CLIP = """
+def clip(table):
+    return np.array([np.clip(row, sorted(row)[1], sorted(row)[-2]) for row in table])
+"""
+
 # Typical slips, each with words that its diagnosis must contain.
 WRONG = {
-    "8.1": [("lambda t: stats.zscore(t, axis=1)", "length")],
+    "8.1": [("lambda t: centre(t) / t.std(axis=1, keepdims=True)", "length")],
     "8.2": [("lambda s, n: np.mean(abs(n) >= abs(s))", "Add 1")],
     "8.3": [("'a'", "squares")],
+    "8.4": [
+        ("lambda t, p, c: (t @ p) @ t", "every row"),
+        ("lambda t, p, c: sum((r @ p) * r for r in t if r @ p > c)", "negative"),
+        ("lambda t, p, c: t[abs(t @ p) > c].sum(axis=0)", "by its score"),
+    ],
+    "8.5": [
+        (CLIP + "clip", "Now centre"),
+        (CLIP + "lambda t: centre(clip(t))", "divide the whole"),
+        (CLIP + "lambda t: clip(t) / clip(t).std()", "Centre the rows again"),
+    ],
 }
 # Right answers that differ from the solution.
-OTHER_ROUTES = {}
+OTHER_ROUTES = {
+    "8.4": ["lambda t, p, c: np.where(abs(t @ p) >= c, t @ p, 0) @ t"],
+    "8.5": [CLIP + "lambda t: centre(clip(t)) / centre(clip(t)).std(ddof=1)"],
+}
