@@ -5,13 +5,12 @@ from types import ModuleType
 
 from tdufe.comparison import Comparison, compare
 from tdufe.data.article_data import article_data, article_runs
-from tdufe.data.normalisation import log_cpm
+from tdufe.data.normalisation import log_cpm, log_intensities
 from tdufe.data.simulation import Simulation, simulate, simulate_runs
 from tdufe.decomposition import Decomposition, hosvd
 from tdufe.io import read_tensor, save_table
-from tdufe.method.article import benjamini_hochberg
 from tdufe.regression import categorical_regression
-from tdufe.results import Selection
+from tdufe.results import Selection, benjamini_hochberg
 from tdufe.selection import select
 from tdufe.views import select_views, view_components
 
@@ -27,6 +26,7 @@ __all__ = [
     "compare",
     "hosvd",
     "log_cpm",
+    "log_intensities",
     "read_tensor",
     "save_table",
     "select",

@@ -9,13 +9,12 @@ import numpy as np
 import pandas as pd
 
 from tdufe._input.checks import require_choice, require_fdr
+from tdufe._input.design import MODELS
 from tdufe._progress import progress
 from tdufe.data.simulation import Simulation
-from tdufe.method.article import benjamini_hochberg
-from tdufe.preparation import METHODS
-from tdufe.regression import MODELS, categorical_regression
-from tdufe.results import Selection
-from tdufe.selection import select
+from tdufe.regression import categorical_regression
+from tdufe.results import Selection, benjamini_hochberg
+from tdufe.selection import METHODS, select
 
 Method = Callable[[np.ndarray], Any]
 

@@ -3,15 +3,34 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from tdufe._input.checks import as_numbers
+from tdufe._input.description import where_high
 from tdufe._input.labels import Labels
-from tdufe.decomposition import orientation
-from tdufe.description import where_high
-from tdufe.method.article import SdScan, benjamini_hochberg
-from tdufe.method.patterns import centred, high_side, is_constant, unit_length
+from tdufe.method import article
+from tdufe.method.optimized_sd import SdScan
+
+
+def benjamini_hochberg(pvalues: ArrayLike) -> np.ndarray:
+    """Return q-values: for each P-value, the lowest false discovery rate that selects it.
+
+    Examples
+    --------
+    >>> benjamini_hochberg([0.01, 0.04, 0.03, 0.8]).round(3)
+    array([0.04 , 0.053, 0.053, 0.8  ])
+    """
+    values = as_numbers(pvalues, "pvalues")
+    if values.ndim != 1 or not ((values >= 0) & (values <= 1)).all():
+        raise ValueError(
+            "pvalues must be a vector of numbers from 0 to 1, none of them missing. "
+            "Give P = 1 to a feature that could not be tested."
+        )
+    return article.benjamini_hochberg(values.astype(float))
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,17 +39,23 @@ class Selection:
 
     Attributes
     ----------
-    pattern
-        The sample pattern tested, centred and of length 1. None for a regression on several
-        columns, which tests no single pattern.
-    effect
-        Each feature's fitted difference between the pattern's high samples and the others, in the
-        units of x. For two levels, this is the difference of their means.
     pvalues
         The P-values, before the correction for multiple testing.
     tested
         False for a feature that is constant or was dropped. It has P = 1, and does not count in
         that correction.
+    statistic
+        Ranks the features without ties, for gene-set tools. It has the sign of `effect`, except
+        that a test of several levels gives F.
+    pattern
+        The sample pattern tested, centred and of length 1. For several levels, the profile that
+        the features follow most. None for a design of several unnamed or redundant columns.
+    effect
+        In the units of x: a level minus the reference, or the slope on a measurement. Of several
+        levels' effects, the largest. For a pattern that was found in the data, the fitted
+        difference between its high samples and the others.
+    effects
+        Each level's effect, by the level's name, if there are several.
     n_missing
         How many values each feature lacked, if `missing=` was used.
     scan
@@ -42,30 +67,47 @@ class Selection:
     labels: Labels
     pvalues: np.ndarray
     tested: np.ndarray
+    statistic: np.ndarray
     pattern: np.ndarray | None = None
     effect: np.ndarray | None = None
+    effects: dict[str, np.ndarray] = field(default_factory=dict)
     n_missing: np.ndarray | None = None
     scan: SdScan | None = None
     notes: list[str] = field(default_factory=list)
+    # In words: where each effect's samples are, and what they are compared with.
+    highs: list[str] = field(default_factory=list)
+    meaning: str = ""
+    # The column of the sample sheet that the pattern goes with, if that is known.
+    follows: str | None = None
 
     @cached_property
     def qvalues(self) -> np.ndarray:
         """P-values adjusted by Benjamini and Hochberg's method."""
-        return scattered(benjamini_hochberg(self.pvalues[self.tested]), self.tested, 1.0)
+        return scattered(article.benjamini_hochberg(self.pvalues[self.tested]), self.tested, 1.0)
 
     @property
     def selected(self) -> np.ndarray:
         """A boolean mask of the features whose q-value is below `fdr`."""
         return self.qvalues < self.fdr
 
+    @cached_property
+    def high_where(self) -> str:
+        """The samples in which the pattern is high, in words."""
+        if len(self.highs) == 1:
+            return self.highs[0]
+        return "" if self.pattern is None else where_high(self.pattern, self.labels)
+
     def to_frame(self) -> pd.DataFrame:
         """Return a table with a row for each feature, in the order of the input."""
-        columns = {"pvalue": self.pvalues, "qvalue": self.qvalues, "selected": self.selected}
+        columns: dict[str, Any] = {
+            "pvalue": self.pvalues,
+            "qvalue": self.qvalues,
+            "selected": self.selected,
+        }
         if self.effect is not None:
-            directions = [f"lower where {self._high}", "none", f"higher where {self._high}"]
-            signs = np.sign(self.effect).astype(int)
-            columns["effect"] = self.effect
-            columns["direction"] = np.array(directions, dtype=object)[signs + 1]
+            columns |= {"effect": self.effect, "direction": self._directions(self.effect)}
+        columns |= {f"effect_{level}": values for level, values in self.effects.items()}
+        columns["statistic"] = self.statistic
         if self.n_missing is not None:
             columns["n_missing"] = self.n_missing
         clashes = {name: f"{name}_input" for name in columns}
@@ -79,26 +121,31 @@ class Selection:
             for name, text in self._summary().items()
         )
 
-    @cached_property
-    def _high(self) -> str:
-        assert self.pattern is not None
-        return where_high(self.pattern, self.labels)
+    def _directions(self, effect: np.ndarray) -> np.ndarray:
+        where: Any = self.high_where
+        if self.effects:
+            largest = np.abs(list(self.effects.values())).argmax(axis=0)
+            where = np.array(self.highs, dtype=object)[largest]
+        sides = np.where(effect > 0, "higher where ", "lower where ").astype(object)
+        return np.where(effect == 0, "none", sides + where)
 
     def _summary(self) -> dict:
         lines = {}
         outcome = f"{self.selected.sum():,} at FDR {self.fdr:g}"
         if self.pattern is not None and self.effect is not None:
-            lines["Pattern"] = (
-                f"high where {self._high}" if self.pattern.any() else "flat (the baseline)"
-            )
-            if self.selected.any() and self.pattern.any():
+            is_flat = not self.pattern.any()
+            lines["Pattern"] = "flat (the baseline)" if is_flat else f"high where {self.high_where}"
+            if self.effects:
+                lines["Pattern"] = f"any; most often {lines['Pattern']}"
+            elif self.selected.any() and not is_flat:
                 effects = self.effect[self.selected]
                 outcome += f" ({(effects > 0).sum():,} higher there, {(effects < 0).sum():,} lower)"
-        lines |= {"Data": str(self.labels), "Method": self.method, "Selected": outcome}
+        lines |= {"Data": str(self.labels), "Method": self.method, "Effect": self.meaning}
         notes = list(self.notes)
         if not self.tested.all():
             notes.append(f"Not tested, so P = 1: {(~self.tested).sum():,} of the features.")
-        return lines | ({"Note": " ".join(notes)} if notes else {})
+        lines |= {"Selected": outcome, "Note": " ".join(notes)}
+        return {name: text for name, text in lines.items() if text}
 
 
 def scattered(values: np.ndarray, tested: np.ndarray, other: float) -> np.ndarray:
@@ -106,13 +153,3 @@ def scattered(values: np.ndarray, tested: np.ndarray, other: float) -> np.ndarra
     full = np.full(len(tested), other)
     full[tested] = values
     return full
-
-
-def pattern_and_step(pattern: np.ndarray, keep_sign: bool = False) -> tuple[np.ndarray, float]:
-    """Return a pattern centred, of length 1 and of standard sign; and its step from low to high."""
-    if is_constant(pattern):
-        return np.zeros(pattern.shape), 0.0
-    flat = centred(pattern.ravel())
-    flat = unit_length(flat if keep_sign else flat * orientation(flat[:, None]))
-    high = high_side(flat)
-    return flat.reshape(pattern.shape), flat[high].mean() - flat[~high].mean()

@@ -1,19 +1,29 @@
 """Select the features that follow a sample pattern."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from tensorly.tenalg import multi_mode_dot
 
-from tdufe._input.checks import Tensor, in_safe_units
-from tdufe.calibrated.permute import Fitter, Standardised
-from tdufe.decomposition import Decomposition, feature_vectors, full_ranks, hosvd
-from tdufe.method.patterns import as_pattern, centred, is_constant, unit_length
-from tdufe.preparation import Prepared
-from tdufe.results import Selection
+from tdufe._input.checks import Tensor, require_choice, require_fdr
+from tdufe._input.design import Design, Terms, as_pattern
+from tdufe._input.values import Values
+from tdufe._reporting import Outcome, design_selection, pattern_selection
+from tdufe.calibrated.components import refitted_vectors
+from tdufe.calibrated.crossfit import component_test, deal_folds, search_test
+from tdufe.calibrated.products import outer
+from tdufe.calibrated.relabel import relabelled_designs, relabelling_test
+from tdufe.calibrated.standardise import levelled, standardised
+from tdufe.calibrated.welch import needs_welch, welch_pvalues
+from tdufe.decomposition import Decomposition, hosvd
+from tdufe.method.article import article_pvalues, chi2_pvalues, feature_vector
+from tdufe.method.optimized_sd import SdScan, scan_sd
+from tdufe.method.patterns import adjusted, is_baseline, no_basis
+from tdufe.results import Selection, scattered
+
+METHODS = ("calibrated", "article", "optimized_sd")
 
 
 def select(
@@ -21,31 +31,45 @@ def select(
     method: str = "calibrated",
     *,
     component: Sequence[int] | int | None = None,
-    along: str | int | None = None,
+    along: Terms | None = None,
     pattern: ArrayLike | None = None,
+    adjust_for: Terms | None = None,
+    reference: Any = None,
+    treat_as: Mapping[str, str] | None = None,
     fdr: float = 0.05,
     missing: str = "error",
 ) -> Selection:
-    """Test every feature against one sample pattern, and select at a false discovery rate.
+    """Test every feature against a sample pattern, and select at a false discovery rate.
 
-    Without `component`, `along` or `pattern`, the strongest pattern is tested. It may be a batch
-    effect: look at it before you use the list.
+    Without `component`, `along` or `pattern`, the strongest pattern is tested. To see the others
+    too, and which of them follow your design, use `find_patterns`.
 
     Parameters
     ----------
     x
-        Features on axis 0, then one or more sample axes. Pass counts through `log_cpm` first.
+        Features on axis 0, then one or more sample axes. Pass counts through `log_cpm` first,
+        and intensities through `log_intensities`.
     method
-        "calibrated" controls the false discovery rate among independent null features.
-        "article" and "optimized_sd" select outlying entries of a feature vector of the HOSVD
-        (by default the first); they control it only if all features have equal, normal noise.
+        "calibrated" controls the false discovery rate by permutation. "article" and
+        "optimized_sd" select outlying entries of a feature vector of the HOSVD (by default the
+        first); they control it only if all features have equal, normal noise.
     component
         One vector of `hosvd(x)` for each sample axis, counted from 0.
     along
-        A sample axis or coordinate: test the pattern that varies along it only. The other axes,
-        except one named "replicate", are held fixed, as in a paired test. Calibrated only.
+        A sample axis or a column of the sample sheet: test for any difference between its levels,
+        or for a slope on it. Or its values; or "a:b", for an interaction given its main effects;
+        or a list of these. Axes over which it does not vary, except one named "replicate", are
+        held fixed, as in a paired test. Calibrated only.
     pattern
         One number for each sample. It must not have been fitted to these features.
+    adjust_for
+        What to allow for when testing `along` or `pattern`, in the same forms as `along`.
+    reference
+        The level that effects are measured from: by default the first. For several factors,
+        a mapping from their names to levels.
+    treat_as
+        Maps a name to "groups" or "measurement". By default an axis, text, or a column of a few
+        repeated numbers is groups; other numbers are a measurement. The result says which.
     fdr
         Features with a q-value below this are selected.
     missing
@@ -61,21 +85,89 @@ def select(
     Method:   calibrated, on the strongest pattern
     Selected: 10 at FDR 0.05 (10 higher there, 0 lower)
     """
+    require_choice(method, "method", METHODS)
+    require_fdr(fdr)
     if sum(choice is not None for choice in (component, along, pattern)) > 1:
         raise ValueError("component, along and pattern each choose the pattern. Give only one.")
-    data = Prepared.of(x, method, fdr, missing)
-    if along is not None:
-        return _select_along(data, along)
+    if method != "calibrated" and (along is not None or adjust_for is not None):
+        raise ValueError(
+            f"along needs method='calibrated', as does adjust_for. For {method!r}, give component."
+        )
+    terms = along if pattern is None else pattern
+    data = Values.of(x, missing, surely_upright=terms is not None and not np.isscalar(terms))
     if pattern is not None:
-        return _select_pattern(data, pattern)
+        _check_pattern(pattern, data)
+    if terms is not None:
+        design = Design.of(data.labels, terms, adjust_for, reference, treat_as, pattern is None)
+        if method == "calibrated":
+            return _select_design(data, design, fdr)
+        outcome, scan = _outliers(data, data.matrix @ design.directions[:, 0], method)
+        outcome = replace(outcome, sizes=outcome.sizes**2)
+        return design_selection(data, f"{method}, on {design}", fdr, outcome, design, scan=scan)
+    if any(option is not None for option in (adjust_for, reference, treat_as)):
+        raise ValueError(
+            "adjust_for, reference and treat_as go with along or pattern. To find a pattern behind "
+            "a batch effect, use tdufe.find_patterns."
+        )
     if method != "calibrated":
-        return _select_feature_vector(data, component)
+        return _select_feature_vector(data, component, method, fdr)
     if component is not None:
-        return _select_component(data, component)
-    return data.calibrated("the strongest pattern", lambda z: z.search(data.x.shape[1:]))
+        return _select_component(data, component, fdr)
+
+    tested, nothing = data.varying(), no_basis(data.matrix.shape[1])
+    rows, noise = levelled(data.permutable(tested), nothing)
+    fit = search_test(standardised(rows, nothing), data.x.shape[1:], nothing)
+    outcome = Outcome(tested, fit.pvalues, fit.scores, data.noise_notes(noise))
+    source = "calibrated, on the strongest pattern"
+    return pattern_selection(data, source, fdr, outcome, fit.agreed())
 
 
-def _decomposed(data: Prepared, component: Any) -> tuple[Decomposition, tuple[int, ...]]:
+def _outliers(data: Values, loadings: np.ndarray, method: str) -> tuple[Outcome, SdScan | None]:
+    """Judge loadings by the article's SD or by the optimised one, and return the latter's scan."""
+    tested = data.varying()
+    loadings = loadings[tested]
+    if method == "optimized_sd":
+        scan = scan_sd(loadings)
+        z = loadings / scan.sd
+        return Outcome(tested, chi2_pvalues(z), np.abs(z), []), scan
+    sizes = np.abs(loadings - loadings.mean()) / (loadings.std(ddof=1) or 1)
+    return Outcome(tested, article_pvalues(loadings), sizes, []), None
+
+
+def outlier_selection(
+    data: Values, source: str, fdr: float, loadings: np.ndarray, pattern: np.ndarray, method: str
+) -> Selection:
+    """Select the outlying `loadings`, which measure `pattern`."""
+    outcome, scan = _outliers(data, loadings, method)
+    if is_baseline(pattern):
+        outcome.notes.append(
+            "This component is only the baseline: it ranks features by their mean."
+        )
+        pattern = np.zeros(pattern.shape)
+    return pattern_selection(data, f"{method}, on {source}", fdr, outcome, pattern, scan=scan)
+
+
+def refuse_baseline(pattern: np.ndarray, source: str) -> None:
+    if is_baseline(pattern):
+        raise ValueError(
+            f"{source.capitalize()} is only the baseline: it is nearly the same in every "
+            "sample, so it measures each feature's mean, which the calibrated test removes. "
+            "Choose a component that varies between samples, or give none."
+        )
+
+
+def _select_feature_vector(data: Values, component: Any, method: str, fdr: float) -> Selection:
+    data.varying()
+    if component is not None:
+        _, component = _decomposed(data, component)
+    number, loadings = feature_vector(data.x, component)
+    source = f"feature vector {number}"
+    if component is not None:
+        source += f", the strongest for component {component}"
+    return outlier_selection(data, source, fdr, loadings, loadings @ data.matrix, method)
+
+
+def _decomposed(data: Values, component: Any) -> tuple[Decomposition, tuple[int, ...]]:
     dec = hosvd(data.x)
     dec.labels = data.labels
     indices = dec.checked_component(component)
@@ -87,78 +179,53 @@ def _decomposed(data: Prepared, component: Any) -> tuple[Decomposition, tuple[in
     return dec, indices
 
 
-def _select_feature_vector(data: Prepared, component: Any) -> Selection:
-    if component is None:
-        vectors, patterns, _ = feature_vectors(data.x, 1)
-        return data.outliers("feature vector 0", vectors[:, 0], patterns[0])
+def _select_component(data: Values, component: Any, fdr: float) -> Selection:
     dec, component = _decomposed(data, component)
-    index = int(np.abs(dec.core[:, *component]).argmax())
-    return data.outliers(
-        f"feature vector {index}, the strongest for component {component}",
-        dec.factors[0][:, index],
-        multi_mode_dot(dec.core[index], dec.factors[1:]),
-    )
+    vectors = [each[:, index] for each, index in zip(dec.factors[1:], component, strict=True)]
+    tested, nothing = data.varying(), no_basis(data.matrix.shape[1])
+    rows, noise = levelled(data.permutable(tested), nothing)
+    refuse_baseline(outer(vectors), f"component {component}")
+    z = standardised(rows, nothing)
+    folds = deal_folds(z)
+    refitted = [
+        refitted_vectors(data.x, axis, dec.factors[axis], scattered(folds, tested, -1), index)
+        for axis, index in enumerate(component, start=1)
+    ]
+    fit = component_test(z, folds, refitted, component, vectors)
+
+    # A component that is flat on some axis claims that the levels of the others differ. Features
+    # that merely move together would support any such claim, so relabelling must confirm it.
+    pvalues = fit.pvalues
+    levels = [np.arange(len(vector)) * (not is_baseline(vector)) for vector in vectors]
+    cells = np.ravel_multi_index(np.ix_(*levels), data.x.shape[1:])
+    if len(np.unique(cells)) < cells.size:
+        design = Design.of(data.labels, cells.astype(str), None, None, None, hold_other_axes=True)
+        pvalues = np.maximum(pvalues, _select_design(data, design, fdr).pvalues[tested])
+    outcome = Outcome(tested, pvalues, fit.scores, data.noise_notes(noise))
+    source = f"calibrated, on component {component}"
+    return pattern_selection(data, source, fdr, outcome, outer(vectors))
 
 
-def _select_component(data: Prepared, component: Any) -> Selection:
-    dec, component = _decomposed(data, component)
-    vectors = [factor[:, i] for factor, i in zip(dec.factors[1:], component, strict=True)]
-
-    def fit(others: np.ndarray, near: np.ndarray | None) -> np.ndarray:
-        factors = hosvd(others, (1, *full_ranks(others.shape)[1:])).factors[1:]
-        refitted = [
-            matching_vector(factor, index, None if near is None else vector)
-            for factor, index, vector in zip(factors, component, vectors, strict=True)
-        ]
-        return reduce(np.kron, refitted)
-
-    return data.refitted(f"component {component}", fit, reduce(np.kron, vectors))
-
-
-def matching_vector(factor: np.ndarray, index: int, near: np.ndarray | None) -> np.ndarray:
-    """Return column `index` of a refitted factor, or else the column most like `near`."""
-    if near is None:
-        return factor[:, min(index, factor.shape[1] - 1)]
-    return factor[:, np.abs(near @ factor).argmax()]
-
-
-def _select_pattern(data: Prepared, pattern: Any) -> Selection:
+def _check_pattern(pattern: Any, data: Values) -> None:
     if isinstance(pattern, str):
         raise TypeError(f"pattern takes numbers. For a factor's name, write along={pattern!r}.")
-    pattern = data.labels.in_sample_order(pattern)
-    values = in_safe_units(as_pattern(pattern, data.x.shape[1:]))[0].ravel()
-    if is_constant(values):
+    values = as_pattern(data.labels.in_sample_order(pattern), data.x.shape[1:])
+    if np.ptp(values) <= 1e-13 * np.abs(values).max():
         raise ValueError("pattern is the same in every sample. Give one that tells samples apart.")
-    values = unit_length(centred(values))
-    if data.method != "calibrated":
-        return data.outliers("the given pattern", data.matrix @ values, values)
-    return data.calibrated("the given pattern", lambda _: _fixed(values), values)
 
 
-def _fixed(pattern: np.ndarray) -> Fitter:
-    return lambda folds, near: np.tile(pattern, (folds.max() + 1, 1))
-
-
-def _select_along(data: Prepared, along: str | int) -> Selection:
-    if data.method != "calibrated":
-        raise ValueError(f"along needs method='calibrated'. For {data.method!r}, give component.")
-    factor, levels = data.labels.factor(along), data.labels.indicators(along)
-    name = along if isinstance(along, str) else data.labels.dims[along]
-    if levels.shape[1] < 2:
-        raise ValueError(f"{name!r} has a single level. Choose a factor that varies.")
-    fixed_axes = [
-        axis
-        for axis, dim in enumerate(data.labels.dims[1:])
-        if dim != "replicate" and (factor == factor.take([0], axis)).all()
-    ]
-    samples = np.arange(factor.size).reshape(factor.shape)
-    samples = np.moveaxis(samples, fixed_axes, range(len(fixed_axes)))
-    strata = samples.reshape(int(np.prod(samples.shape[: len(fixed_axes)])), -1)
-
-    def fitter(standardised: Standardised) -> Fitter:
-        # Two levels leave nothing to fit.
-        if levels.shape[1] == 2:
-            return _fixed(levels[:, 1])
-        return standardised.search(factor.shape, levels)
-
-    return data.calibrated(f"the pattern along {name}", fitter, strata=strata)
+def _select_design(data: Values, design: Design, fdr: float) -> Selection:
+    tested = data.varying(design.nuisance)
+    matrix, model = data.permutable(tested), (design.directions, design.nuisance)
+    rows, noise = levelled(matrix, design.nuisance)
+    copies = relabelled_designs(*model, design.strata)
+    if not len(copies):
+        raise ValueError(
+            f"There are too few samples to relabel them for {design}. Use fewer terms, or "
+            "tdufe.categorical_regression, which assumes normal noise instead."
+        )
+    pvalues, f_values = relabelling_test(rows, *model, copies)
+    if needs_welch(rows := adjusted(matrix, design.nuisance), *model, copies):
+        pvalues = np.maximum(pvalues, welch_pvalues(rows, *model))
+    outcome = Outcome(tested, pvalues, f_values, data.noise_notes(noise))
+    return design_selection(data, f"calibrated, along {design}", fdr, outcome, design)

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
-import numpy as np
 import pandas as pd
 import xarray as xr
 
-from tdufe._input.checks import Tensor, require_integer, require_memory
+from tdufe._input.checks import Tensor, require_choice, require_fdr, require_integer, require_memory
 from tdufe._input.labels import Labels
-from tdufe.decomposition import hosvd
-from tdufe.method.patterns import centred, is_baseline, unit_length
-from tdufe.preparation import Prepared
+from tdufe._input.values import Values
+from tdufe._reporting import Outcome, pattern_selection
+from tdufe.calibrated.shared import gram, shared_test, shared_vectors, unit_samples
+from tdufe.calibrated.standardise import levelled
+from tdufe.method.patterns import is_baseline, no_basis
 from tdufe.results import Selection
-from tdufe.selection import matching_vector
+from tdufe.selection import METHODS, outlier_selection, refuse_baseline
 
 
 def view_components(views: Mapping[str, Tensor], *, missing: str = "error") -> pd.DataFrame:
@@ -25,8 +25,8 @@ def view_components(views: Mapping[str, Tensor], *, missing: str = "error") -> p
     each divided by its trace, are stacked, and the HOSVD of the stack gives the vectors.
     `views` and `missing` are as in `select_views`.
     """
-    data = _matched(views, "calibrated", 0.05, missing)
-    vectors = _shared_vectors([_gram(view.x) for view in data.values()])
+    data = _matched(views, missing)
+    vectors = shared_vectors([gram(view.x) for view in data.values()])
     samples = next(iter(data.values())).labels.levels(1)
     return pd.DataFrame(vectors, index=samples).rename_axis(columns="component")
 
@@ -50,48 +50,36 @@ def select_views(
     component
         A column of `view_components(views)`. By default, the first that is not a baseline.
     method, fdr, missing
-        As in `select`. The false discovery rate holds for each view on its own.
+        As in `select`. The false discovery rate holds for each view on its own. In the calibrated
+        test, only the view that contributes most can give a list without the others' support.
     """
-    data = _matched(views, method, fdr, missing)
-    grams = {name: _gram(view.x) for name, view in data.items()}
-    vectors = _shared_vectors(list(grams.values()))
+    require_choice(method, "method", METHODS)
+    require_fdr(fdr)
+    data = _matched(views, missing)
+    grams = [gram(view.x) for view in data.values()]
+    vectors = shared_vectors(grams)
     if component is None:
         component = int(is_baseline(vectors[:, 0]))
     require_integer(component, "component, counted from 0,", 0, vectors.shape[1] - 1)
-    chosen, source = vectors[:, component], f"shared component {component}"
-
-    def refit(name: str, others: np.ndarray, near: np.ndarray | None) -> np.ndarray:
-        refitted = _shared_vectors(list((grams | {name: _gram(others)}).values()))
-        return matching_vector(refitted, component, None if near is None else chosen)
+    vector, source = vectors[:, component], f"shared component {component}"
 
     selections = {}
-    for name, view in data.items():
+    for number, (name, view) in enumerate(data.items()):
         with _naming(name):
-            if method == "calibrated":
-                selections[name] = view.refitted(source, partial(refit, name), chosen)
-            else:
-                selections[name] = view.outliers(source, _standardised(view.x) @ chosen, chosen)
+            if method != "calibrated":
+                loadings = unit_samples(view.x) @ vector
+                selections[name] = outlier_selection(view, source, fdr, loadings, vector, method)
+                continue
+            tested = view.varying()
+            matrix = view.permutable(tested)
+            refuse_baseline(vector, source)
+            rows, noise = levelled(matrix, no_basis(len(vector)))
+            pvalues, scores = shared_test(matrix, rows, grams, number, component, vector)
+            outcome = Outcome(tested, pvalues, scores, view.noise_notes(noise))
+            selections[name] = pattern_selection(
+                view, f"{method}, on {source}", fdr, outcome, vector
+            )
     return selections
-
-
-def _standardised(matrix: np.ndarray) -> np.ndarray:
-    """Standardise each sample over the features that vary; the others become zero."""
-    varying = np.ptp(matrix, axis=1) > 0
-    result = np.zeros(matrix.shape)
-    result[varying] = unit_length(centred(matrix[varying].T)).T
-    return result
-
-
-def _gram(matrix: np.ndarray) -> np.ndarray:
-    standardised = _standardised(matrix)
-    gram = standardised.T @ standardised
-    return gram / (np.trace(gram) or 1)
-
-
-def _shared_vectors(grams: list[np.ndarray]) -> np.ndarray:
-    dec = hosvd(np.stack(grams, axis=1))
-    sizes = np.linalg.norm(dec.core.reshape(len(dec.core), -1), axis=1)
-    return dec.factors[0][:, sizes >= 1e-13 * sizes[0]]
 
 
 @contextmanager
@@ -102,19 +90,18 @@ def _naming(view: str) -> Iterator[None]:
         raise type(error)(f"In view {view!r}: {error}") from None
 
 
-def _matched(
-    views: Mapping[str, Tensor], method: str, fdr: float, missing: str
-) -> dict[str, Prepared]:
+def _matched(views: Mapping[str, Tensor], missing: str) -> dict[str, Values]:
     """Prepare each view as features × samples, with the samples in the first view's order."""
     if not isinstance(views, Mapping) or not views:
         raise TypeError("views must map names to data, as in {'gene': genes, 'lipid': lipids}.")
     flat = {}
     for name, x in views.items():
         with _naming(name):
-            view = Prepared.of(x, method, fdr, missing)
+            view = Values.of(x, missing)
+            view.varying()
             flat[name] = view, _flattened(view)
     first_name, (_, first) = next(iter(flat.items()))
-    require_memory(8 * len(flat) * first.shape[1] ** 2, "Stacking the views")
+    require_memory(len(flat) * first.shape[1] ** 2, "Stacking the views")
     matched = {}
     for name, (view, table) in flat.items():
         for a, b, inside, outside in (
@@ -131,10 +118,10 @@ def _matched(
     return matched
 
 
-def _flattened(view: Prepared) -> xr.DataArray:
+def _flattened(view: Values) -> xr.DataArray:
     labels = view.labels
     if "sample" in labels.coords:
-        names = pd.Index([str(name) for name in labels.factor("sample").flat])
+        names = pd.Index([str(name) for name in labels.per_sample("sample").flat])
     elif set(labels.dims[1:]) & set(labels.coords):
         names = pd.Index([name.replace(", ", "/") for name in labels.sample_names()])
     else:

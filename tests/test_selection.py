@@ -143,11 +143,12 @@ def test_two_equally_strong_patterns_are_not_mixed(seed):
     assert more >= 47 and fewer < 6
 
 
-def test_a_given_pattern_ignores_its_sign_and_is_matched_by_name(dosed):
-    pattern = xr.DataArray([0, 0, 0, 0, -5], {"donor": list("EDCBA")}, "donor")
+def test_a_given_pattern_keeps_its_sign_and_is_matched_by_name(dosed):
+    pattern = xr.DataArray([0, 0, 0, 0, 5], {"donor": list("EDCBA")}, "donor")
     sel = tdufe.select(dosed, pattern=pattern)
     assert "high where donor = A" in repr(sel) and sel.selected[40:100].all()
     assert np.allclose(tdufe.select(dosed, pattern=sel.pattern.ravel()).pattern, sel.pattern)
+    np.testing.assert_allclose(tdufe.select(dosed, pattern=-pattern).effect, -sel.effect)
 
 
 def test_missing_values_are_dropped_or_filled_and_recorded():
@@ -175,7 +176,13 @@ def test_a_data_frame_and_its_annotations_carry_through():
 @pytest.mark.parametrize("shape", [(3, 6, 6), (9, 2, 2), (12, 20, 20), (200, 1, 8), (200, 5, 1, 2)])
 def test_small_wide_and_thin_input(shape):
     x = np.random.default_rng(0).normal(size=shape)
-    for choice in ({}, {"method": "article"}, {"component": (0,) * (x.ndim - 1)}, {"along": -1}):
+    halves = np.broadcast_to(np.arange(shape[-1]) % 2, shape[1:])
+    for choice in (
+        {},
+        {"method": "article"},
+        {"component": (0,) * (x.ndim - 1)},
+        {"along": halves},
+    ):
         sel = tdufe.select(x, **choice)
         assert ((sel.pvalues > 0) & (sel.pvalues <= 1)).all()
         assert np.isfinite(sel.effect).all() and f"{len(x)} features" in repr(sel)

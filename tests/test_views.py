@@ -54,3 +54,21 @@ def test_mismatched_views_are_named(mice):
         tdufe.select_views({"a": pd.DataFrame(np.full((5, 5), np.nan))})
     with pytest.raises(TypeError, match="map names to data"):
         tdufe.select_views(list(mice.values()))
+
+
+def test_unrelated_real_views_are_not_said_to_share_a_pattern():
+    cohort = tdufe.datasets.bladder().values
+    cohort = cohort - cohort.mean(axis=1, keepdims=True)
+    rng, both = np.random.default_rng(0), []
+    for _ in range(30):
+        views = {"a": cohort[::60], "b": cohort[1::60, rng.permutation(57)]}
+        both.append(all(s.selected.any() for s in tdufe.select_views(views).values()))
+    assert np.mean(both) <= 0.05 + 3 * (0.05 * 0.95 / 30) ** 0.5
+
+
+def test_many_samples_take_the_iterative_path_to_the_same_features():
+    pattern = np.arange(260) % 2.0
+    sims = [tdufe.simulate(300, (260,), 30, mu=1, seed=seed, pattern=pattern) for seed in (0, 1)]
+    results = list(tdufe.select_views({"a": sims[0].x, "b": sims[1].x}).values())
+    for sel in [*results, tdufe.select(sims[0].x, component=0)]:
+        assert sel.selected[:30].all() and sel.selected[30:].sum() < 7

@@ -1,5 +1,6 @@
 """Refuse bad input early, with the cause and the remedy."""
 
+import mmap
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from numbers import Real
@@ -14,18 +15,23 @@ from numpy.typing import ArrayLike
 Tensor: TypeAlias = ArrayLike | xr.DataArray | pd.DataFrame
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_COPIES = 12  # more than any job holds at once
 
 
 def as_numbers(values: Any, name: str) -> np.ndarray:
     """Return real numbers as an array, without a copy; masked entries become NaN."""
     try:
+        if hasattr(values, "obs_names"):
+            raise TypeError  # an AnnData, which NumPy would walk through cell by cell
         array = np.asarray(values)
+        if array.dtype == object and not array.ndim:
+            raise TypeError
         if array.dtype == object and not any(isinstance(v, str) for v in array.flat):
             array = np.where(pd.isna(array), np.nan, array).astype(float)
     except (TypeError, ValueError):
         raise TypeError(
             f"{name} must be a rectangular array of real numbers, and this "
-            f"{type(values).__name__} is not. Of a simulation, pass sim.x."
+            f"{type(values).__name__} is not. {_remedy(values)}"
         ) from None
     if array.dtype.kind == "c":
         raise TypeError(f"{name} holds complex numbers. Pass their real part or absolute value.")
@@ -35,6 +41,18 @@ def as_numbers(values: Any, name: str) -> np.ndarray:
             "values, and give a factor by its name; tdufe.read_tensor reads labelled data."
         )
     return np.where(values.mask, np.nan, array) if np.ma.is_masked(values) else array
+
+
+def _remedy(values: object) -> str:
+    for sign, remedy in {
+        "truth": "Of a simulation, pass sim.x.",
+        "toarray": "Make a sparse matrix dense with .toarray(), with features in rows.",
+        "obs_names": "Of an AnnData, pass adata.to_df().T; docs/recipes.md has more.",
+        "keys": "Pass one of its values, or give several views to tdufe.select_views.",
+    }.items():
+        if hasattr(values, sign):
+            return remedy
+    return "Pass an array, a DataFrame or a DataArray, with rows of equal length."
 
 
 def as_tensor(x: Tensor) -> np.ndarray:
@@ -55,6 +73,17 @@ def as_tensor(x: Tensor) -> np.ndarray:
     return array
 
 
+def require_features_in_rows(x: Tensor, shape: tuple[int, ...]) -> None:
+    """Refuse a table so wide that its rows are surely samples, unless they are named features."""
+    is_named = isinstance(x, xr.DataArray) and x.dims[0] == "feature"
+    if len(shape) == 2 and shape[1] >= max(200, 20 * shape[0]) and not is_named:
+        raise ValueError(
+            f"x has {shape[0]:,} rows and {shape[1]:,} columns, so it is probably transposed. "
+            "Features must be in rows: pass x.T. If they are, pass "
+            "xarray.DataArray(x, dims=('feature', 'sample'))."
+        )
+
+
 def require_finite(array: np.ndarray) -> None:
     """Refuse missing and infinite values, and count them."""
     for is_bad, kind, remedy in (
@@ -62,8 +91,8 @@ def require_finite(array: np.ndarray) -> None:
         (
             np.isnan,
             "missing (NaN or masked)",
-            "Drop those features or fill in the values; tdufe.select does so with "
-            "missing='drop' or missing='mean'.",
+            "If they are intensities that were not detected, use tdufe.log_intensities. Drop or "
+            "fill in other gaps; the tests do so with missing='drop' or missing='mean'.",
         ),
     ):
         per_feature = is_bad(array).reshape(len(array), -1).sum(axis=1)
@@ -88,20 +117,20 @@ def in_safe_units(array: np.ndarray) -> tuple[np.ndarray, float]:
 
 
 def require_memory(n_values: int, job: str) -> None:
-    """Refuse a job at once if its `n_values` float64 numbers cannot be held."""
-    n_bytes = 8 * n_values
+    """Refuse a job at once unless there is room for many copies of its `n_values` numbers."""
+    n_bytes = _COPIES * 8 * n_values
     if n_bytes < 2**26:
         return
     limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
     fits = not limit.isdigit() or n_bytes < int(limit)
     try:
-        np.empty(n_bytes, dtype=np.uint8)  # reserves the memory without touching it
-    except (MemoryError, ValueError, OverflowError):
+        mmap.mmap(-1, n_bytes).close()  # reserves the memory without touching it
+    except (OSError, OverflowError):
         fits = False
     if not fits:
         raise MemoryError(
-            f"{job} needs about {n_bytes / 1e9:,.1f} GB of memory, more than is available. "
-            "Use fewer features, samples or components, or a larger machine."
+            f"{job} may need {n_bytes / 1e9:,.1f} GB of memory, more than is available. "
+            "Use fewer features or samples, or a larger machine."
         )
 
 

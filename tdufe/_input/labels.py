@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from tdufe._input.checks import Tensor, is_integer, require_choice, require_integer, require_memory
+from tdufe._input.checks import Tensor, is_integer, listed, require_choice, require_integer
 
 
 @dataclass(frozen=True)
@@ -74,61 +74,64 @@ class Labels:
         values = self.coords[name] if name in self.coords else xr.Variable(name, range(sizes[name]))
         return values.set_dims(sizes).values
 
-    def factor(self, name: int | str) -> np.ndarray:
-        """Like `per_sample`, for a name or axis number from the user. No level may be missing."""
+    def factor_name(self, name: int | str) -> str:
+        """Return the sample axis or coordinate that the user means by a name or an axis number."""
         if is_integer(name):
             name = self.dims[self.axis(name)]
         if name == self.dims[0]:
             raise ValueError("Axis 0 holds the features. Name a sample axis: 1 or higher.")
-        require_choice(name, "factor", self.factor_names())
-        levels = self.per_sample(str(name))
-        if pd.isna(levels).any() or any(level == "" for level in levels.flat):
-            raise ValueError(f"Some samples have no level of {name!r}. Fill it in, or drop them.")
-        return levels
-
-    def indicators(self, name: int | str) -> np.ndarray:
-        """Return a samples × levels matrix of zeros and ones for a factor."""
-        codes, levels = pd.factorize(self.factor(name).ravel())
-        if name not in self.dims and not is_integer(name) and 2 * len(levels) > len(codes) + 2:
-            raise ValueError(
-                f"{name!r} has {len(levels)} different values in {len(codes)} samples, so it does "
-                f"not form groups. If it is a measurement, pass x[{name!r}].astype(float) as the "
-                "pattern or the design."
-            )
-        require_memory(4 * len(codes) * len(levels), f"A factor with {len(levels):,} levels")
-        return (codes[:, None] == np.arange(len(levels))).astype(float)
+        names = self.factor_names()
+        spellings = [known for known in names if known.casefold() == str(name).strip().casefold()]
+        name = spellings[0] if len(spellings) == 1 else name
+        require_choice(name, "factor", names)
+        return str(name)
 
     def sample_names(self, first_axis: int = 1) -> list[str]:
         """Name every combination of levels from `first_axis` on, in C order."""
         levels = [self.levels(axis) for axis in range(first_axis, len(self.dims))]
         return [", ".join(map(str, cell)) for cell in product(*levels)]
 
+    def own_names(self) -> np.ndarray | None:
+        """Return the names that the samples came with, if they have any."""
+        name = "sample" if "sample" in self.coords or len(self.dims) > 2 else self.dims[1]
+        return self.per_sample(name).ravel() if name in self.coords else None
+
+    def list_samples(self, mask: np.ndarray) -> str:
+        names = self.own_names()
+        names = np.array(self.sample_names()) if names is None else names
+        return listed([f"({name})" for name in names[mask]])
+
     def in_sample_order(self, values: Any) -> Any:
-        """Match a labelled pattern or design to the samples by name; leave others as they are."""
-        sizes = self._sample_sizes
+        """Match labelled values to the samples by name; leave others as they are."""
+        sizes, names = self._sample_sizes, self.own_names()
         if isinstance(values, pd.DataFrame) and values.shape == self.shape[1:]:
             values = xr.DataArray(values, dims=self.dims[1:])
-        if isinstance(values, xr.DataArray) and set(values.dims) <= set(sizes):
-            for dim in set(values.indexes) & set(self.coords):
-                rows = _positions(values.indexes[dim], self.coords[str(dim)].values)
-                values = values.isel({dim: rows})
-            return values.variable.set_dims(sizes | dict(values.sizes)).values
-        if isinstance(values, xr.DataArray) and values.ndim in (1, 2):
-            values = values.to_pandas()
-        name = "sample" if len(sizes) > 1 else self.dims[1]
-        if isinstance(values, pd.Series | pd.DataFrame) and name in self.coords:
-            return values.to_numpy()[_positions(values.index, self.per_sample(name).ravel())]
+        elif isinstance(values, pd.Series) and set(values.index.names) <= set(sizes) - {"sample"}:
+            values = values.to_xarray()
+        if isinstance(values, xr.DataArray):
+            has_names = "sample" in values.coords and values["sample"].dims == values.dims
+            if has_names and names is not None:
+                values = pd.Series(values.values.ravel(), values["sample"].values.ravel())
+            elif set(values.dims) <= set(sizes):
+                for dim in set(values.indexes) & set(self.coords):
+                    rows = _positions(values.indexes[dim], self.coords[str(dim)].values)
+                    values = values.isel({dim: rows})
+                return values.variable.set_dims(sizes | dict(values.sizes)).values
+            elif values.ndim in (1, 2):
+                values = values.to_pandas()
+        if isinstance(values, pd.Series | pd.DataFrame) and names is not None:
+            return values.iloc[_positions(values.index, names)]
         return values
 
 
 def _positions(index: pd.Index, names: np.ndarray) -> np.ndarray:
-    if isinstance(index, pd.RangeIndex):
-        return np.arange(len(index))  # mere row numbers name nothing
-    rows = {label: row for row, label in enumerate(index)}
-    for name in names.tolist():
+    rows = {str(label).strip(): row for row, label in enumerate(index)}
+    wanted = [str(name).strip() for name in names.tolist()]
+    for name in wanted:
         if name not in rows or len(rows) < len(index):
             raise ValueError(
-                f"The pattern or design needs exactly one entry named {name!r}. Give it the "
-                "samples' names, or pass its .values to match by position."
+                f"The pattern or design needs exactly one entry named {name!r}, since the samples "
+                "may not be in its order. Give a column of the sample sheet by its name, or index "
+                "the values by sample, as sheet.set_index('sample') does."
             )
-    return np.array([rows[name] for name in names.tolist()])
+    return np.array([rows[name] for name in wanted])

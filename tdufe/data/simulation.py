@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tdufe._input.checks import require_choice, require_integer, require_memory, require_number
+from tdufe._input.design import as_pattern
 from tdufe._input.labels import Labels
-from tdufe.method.patterns import as_pattern, first_block
+from tdufe.method.patterns import first_block
 
 NOISES = ("normal", "heavy", "skewed", "counts")
 Seed = int | Sequence[int] | np.random.Generator | None
@@ -43,6 +44,8 @@ def simulate(
     spread: float = 0.0,
     baseline: float = 0.0,
     batch: float = 0.0,
+    groups: int = 0,
+    correlation: float = 0.5,
     mixed_signs: bool = False,
     shuffle: bool = False,
 ) -> Simulation:
@@ -73,6 +76,9 @@ def simulate(
     batch
         Each feature gets N(0, batch²) times a batch pattern, which is +1 and −1 on alternate
         levels of the last axis.
+    groups, correlation
+        Deal the features in turn into this many groups. The noise of two features in one group
+        has this correlation.
     mixed_signs
         Every second true feature goes down instead of up.
     shuffle
@@ -94,12 +100,19 @@ def simulate(
         require_number(value, name, 0)
     if spread > 10:
         raise ValueError(f"spread is an SD of logarithms, at most 10, not {spread}. Try 0.4.")
+    require_integer(groups, "groups", 0, n_features)
+    require_number(correlation, "correlation", 0)
+    if correlation > 1:
+        raise ValueError(f"correlation can be at most 1, not {correlation}. Try 0.5.")
     require_choice(noise, "noise", NOISES)
     full_shape = (int(n_features), *map(int, shape))
-    require_memory(2 * prod(full_shape), f"A simulation of shape {full_shape}")
+    require_memory(prod(full_shape), f"A simulation of shape {full_shape}")
 
     rng = _generator(seed)
     x = _noise(rng, noise, tail_df, full_shape)
+    if groups:
+        shared = _noise(rng, noise, tail_df, (groups, *shape))[np.arange(n_features) % groups]
+        x = np.sqrt(1 - correlation) * x + np.sqrt(correlation) * shared
     x *= sigma
     per_feature = (n_features,) + (1,) * len(shape)
     if spread:

@@ -1,11 +1,9 @@
-"""Sample patterns: arrays with one number for each sample."""
+"""Sample patterns: arrays with one number for each sample.
 
-from math import prod
+A *basis* is a samples × directions matrix whose columns are centred and orthonormal.
+"""
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from tdufe._input.checks import as_numbers
 
 
 def first_halves(shape: tuple[int, ...]) -> list[np.ndarray]:
@@ -21,19 +19,6 @@ def first_block(shape: tuple[int, ...]) -> np.ndarray:
     return block
 
 
-def as_pattern(pattern: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
-    """Check a user's pattern, and return it in the samples' shape."""
-    values = as_numbers(pattern, "pattern").astype(float)
-    if values.shape not in (shape, (prod(shape),)):
-        raise ValueError(
-            f"pattern has shape {values.shape}, but the samples have shape {shape}. "
-            "Give one number for each sample."
-        )
-    if not np.isfinite(values).all():
-        raise ValueError("pattern has missing or infinite values. Give a number for each sample.")
-    return values.reshape(shape)
-
-
 def unit_length(rows: np.ndarray) -> np.ndarray:
     """Scale along the last axis to length 1; zeros stay zeros."""
     lengths = np.sqrt(np.vecdot(rows, rows))[..., None]
@@ -44,9 +29,39 @@ def centred(rows: np.ndarray) -> np.ndarray:
     return rows - rows.mean(axis=-1, keepdims=True)
 
 
-def is_constant(pattern: np.ndarray) -> bool:
-    """Tell whether a pattern is the same in every sample, but for rounding."""
-    return bool(np.ptp(pattern) <= 1e-13 * np.abs(pattern).max())
+def adjusted(rows: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
+    """Remove from each row its mean, and its part in the basis `nuisance`."""
+    rest = centred(rows)
+    if nuisance.size:
+        rest -= (rest @ nuisance) @ nuisance.T
+    return rest
+
+
+def no_basis(n_samples: int) -> np.ndarray:
+    return np.empty((n_samples, 0))
+
+
+def basis_of(patterns: np.ndarray, known: np.ndarray | None = None) -> np.ndarray:
+    """Return a basis of what the rows of `patterns` add to a constant, and to the basis `known`."""
+    sizes = np.abs(patterns).max(axis=1, keepdims=True)
+    varying = np.ptp(patterns, axis=1) > 1e-14 * sizes[:, 0]
+    rows = unit_length(centred(patterns[varying] / sizes[varying]))
+    if known is not None:
+        rows = adjusted(rows, known)
+    vectors, lengths, _ = np.linalg.svd(rows.T, full_matrices=False)
+    return vectors[:, lengths > 1e-9]
+
+
+def degrees_of_freedom(nuisance: np.ndarray) -> int:
+    """Return how many directions are left to a feature that was adjusted for `nuisance`."""
+    return len(nuisance) - 1 - nuisance.shape[1]
+
+
+def orientation(vectors: np.ndarray) -> np.ndarray:
+    """Return the sign that makes each column's largest entry positive (of ties, the last)."""
+    sizes = np.abs(vectors[::-1])
+    largest = (sizes >= (1 - 1e-6) * sizes.max(axis=0)).argmax(axis=0)
+    return np.copysign(1.0, vectors[-1 - largest, np.arange(vectors.shape[1])])
 
 
 def is_baseline(pattern: np.ndarray) -> bool:

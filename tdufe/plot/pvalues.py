@@ -5,10 +5,9 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from tdufe._input.checks import require_fdr, require_integer
-from tdufe.method.article import benjamini_hochberg
 from tdufe.plot import drawing
 from tdufe.plot.drawing import BLUE, GREY, ORANGE
-from tdufe.results import Selection
+from tdufe.results import Selection, benjamini_hochberg
 
 
 def pvalue_histogram(pvalues: Selection | ArrayLike, *, ax: Axes | None = None) -> Axes:

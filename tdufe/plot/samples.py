@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from tdufe._input.checks import Tensor, as_tensor, require_choice
+from tdufe._input.design import as_pattern
 from tdufe._input.labels import Labels
 from tdufe.decomposition import Decomposition
-from tdufe.method.patterns import as_pattern, centred
+from tdufe.method.patterns import centred
 from tdufe.plot import drawing
 from tdufe.results import Selection
 

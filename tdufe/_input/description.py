@@ -32,7 +32,7 @@ def _candidates(pattern: np.ndarray, labels: Labels) -> Iterator[tuple[str, np.n
         values = np.array([str(level) for level in labels.per_sample(name).flat])
         levels, first, codes = np.unique(values, return_index=True, return_inverse=True)
         # A column with nearly as many values as samples would fit any pattern.
-        if 2 * len(levels) <= pattern.size:
+        if 2 * len(levels) <= pattern.size and "" not in levels:
             means = np.bincount(codes, pattern.ravel()) / np.bincount(codes)
             high = high_side(means)
             text = f"{name} = {listed(list(values[np.sort(first[high])]))}"

@@ -3,6 +3,7 @@
 With some forty comparisons, each is allowed three standard errors.
 """
 
+import numpy as np
 import pytest
 
 import tdufe
@@ -54,6 +55,16 @@ def test_a_chosen_pattern_keeps_quiet_on_pure_noise(choice):
         60, lambda x: tdufe.select(x, **choice), n_features=300, n_signal=0, noise="heavy"
     )
     assert result.fdr <= 0.05 + 3 * (0.05 * 0.95 / 60) ** 0.5
+
+
+@pytest.mark.parametrize("choice", [{}, {"component": (0, 0)}, {"along": 1}], ids=str)
+@pytest.mark.parametrize("noise", NOISES[:4], ids=str)
+def test_pvalues_of_pure_noise_are_uniform(noise, choice):
+    runs = tdufe.simulate_runs(10, n_signal=0, **noise)
+    pvalues = np.concatenate([tdufe.select(sim.x, **choice).pvalues for sim in runs])
+    for level in (0.01, 0.05, 0.5):
+        error = np.sqrt(level * (1 - level) / len(pvalues))
+        assert abs(np.mean(pvalues < level) - level) < 4 * error
 
 
 def test_optimised_sd_finds_many_and_never_everything():

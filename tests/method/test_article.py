@@ -9,7 +9,7 @@ import pytest
 import tdufe
 from tdufe.data.article_data import RStream
 
-REFERENCE = json.loads((Path(__file__).parent / "data" / "article.json").read_text())
+REFERENCE = json.loads((Path(__file__).parents[1] / "data" / "article.json").read_text())
 FIRST = REFERENCE["dataset_0"]
 
 

@@ -2,10 +2,13 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
+from scipy.sparse import csr_matrix
 
 import tdufe
 from tdufe import categorical_regression as regress
@@ -13,6 +16,7 @@ from tdufe import compare, hosvd, log_cpm, select, simulate
 
 X = simulate(120, (4, 4), seed=0).x
 NAMED = xr.DataArray(X, dims=("feature", "donor", "treatment"))
+WIDE = pd.DataFrame(simulate(2000, (8,), seed=0).x.T)
 RUNS = [simulate(50, seed=0)]
 
 
@@ -72,7 +76,7 @@ CALLS = [
     ("component of treatment.* 0 to 3, not 4", lambda: select(NAMED, "article", component=(0, 4))),
     ("not -1", lambda: select(X, component=(-1, 0))),
     ("is zero in this data", lambda: select(X[:, :, [0, 0, 1]], "article", component=(0, 2))),
-    ("Did you mean 'treatment'", lambda: select(NAMED, along="Treatment")),
+    ("Did you mean 'treatment'", lambda: select(NAMED, along="treatmnt")),
     ("Axis 0 holds the features", lambda: select(X, along=0)),
     ("axis must be a whole number", lambda: select(X, along=3)),
     ("single level", lambda: select(X[:, :1], along=1)),
@@ -89,13 +93,26 @@ CALLS = [
     (r"\(0, 0\) and \(0, 1\) are identical", lambda: select(X[:, :, [0, 0, 1]])),
     (r"Sample \(1\) has no values", lambda: select(X[:, 0] * [1, np.nan, 1, 1], missing="mean")),
     ("write along='donor'", lambda: select(NAMED, pattern="donor")),
-    ("does not form groups", lambda: select(NAMED.assign_coords(age=NAMED[0]), along="age")),
+    ("ones that form groups", lambda: select(X, along=list("abcdefghijklmnop"))),
+    ("go with along or pattern", lambda: select(NAMED, adjust_for="donor")),
+    ("no level of.*'0', '1'", lambda: select(NAMED, along="donor", reference="Z")),
+    ("kind in treat_as", lambda: select(NAMED, along="donor", treat_as={"donor": "slope"})),
+    ("min_effect needs a single effect", lambda: regress(NAMED, "donor", min_effect=1)),
+    (r"sparse.*toarray\(\)", lambda: select(csr_matrix(X[:, 0]))),
+    (r"adata.to_df\(\).T", lambda: select(SimpleNamespace(obs_names=[]))),
+    ("select_views", lambda: select({"a": X})),
+    ("probably transposed", lambda: select(WIDE)),
+    ("probably transposed", lambda: log_cpm(WIDE.abs())),
+    ("probably transposed", lambda: regress(WIDE, "two_group")),
+    ("transposed, pass x.T", lambda: regress(WIDE, [0, 0, 0, 0, 1, 1, 1, 1])),
+    ("transposed, pass x.T", lambda: select(WIDE, along=pd.Series(list("aaaabbbb")).values)),
+    ("correlation can be at most 1", lambda: simulate(groups=5, correlation=2)),
     ("logarithms already", lambda: log_cpm(X + 8)),
     ("share a name", lambda: compare(RUNS, [lambda x: x, lambda x: x])),
     ("boolean mask", lambda: compare([tdufe.Simulation(X, np.arange(120))], ["article"])),
     ("at most 10", lambda: simulate(spread=1000)),
     ("to_frame", lambda: tdufe.save_table(select(X), "unwritten.csv")),
-    ("path or a DataFrame", lambda: tdufe.read_tensor(X, "sheet.csv", [])),
+    ("path or a DataFrame", lambda: tdufe.read_tensor(X, tdufe.datasets.example_files()[1], [])),
     (
         "Unknown encoding",
         lambda: tdufe.read_tensor(*tdufe.datasets.example_files(), [], encoding="utf9"),

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 import tdufe
+from tdufe.method import hosvd as textbook
 
 
 def noise(*shape):
@@ -120,3 +121,13 @@ def test_memory_beyond_the_result_is_under_half_the_input(prepare):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak - dec.factors[0].nbytes < x.nbytes / 2
+
+
+@pytest.mark.parametrize("shape", [(300, 4, 3), (5, 4, 3), (40, 6)])
+def test_the_shortcut_gives_what_the_textbook_gives(shape):
+    x = noise(*shape)
+    dec = tdufe.hosvd(x)
+    core, vectors = textbook.hosvd(x, dec.rank)
+    np.testing.assert_allclose(np.abs(dec.core), np.abs(core), atol=1e-9)
+    for ours, theirs in zip(dec.factors, vectors, strict=True):
+        np.testing.assert_allclose(np.abs(ours), np.abs(theirs), atol=1e-9)

@@ -1,0 +1,256 @@
+"""Turn the names or values that a user gives into a linear model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import combinations
+from math import prod
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from tdufe._input.checks import as_numbers, is_integer, listed, require_choice
+from tdufe._input.labels import Labels
+from tdufe._input.variables import (
+    KINDS,
+    Variable,
+    are_missing,
+    level_position,
+    named_variable,
+    read_variable,
+)
+from tdufe.method.patterns import (
+    adjusted,
+    basis_of,
+    degrees_of_freedom,
+    first_block,
+    first_halves,
+    no_basis,
+)
+
+MODELS = ("additive", "four_cell", "two_group")
+Terms: TypeAlias = str | int | Sequence[Any] | ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The terms that are `tested`, and the `others` that are adjusted for.
+
+    `directions` is a basis of what the tested terms add to the basis `nuisance`.
+    """
+
+    tested: list[Variable]
+    others: list[Variable]
+    directions: np.ndarray
+    nuisance: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        labels: Labels,
+        design: Terms,
+        adjust_for: Terms | None,
+        reference: Any,
+        treat_as: Mapping[str, str] | None,
+        hold_other_axes: bool = False,
+    ) -> "Design":
+        kinds = _checked_kinds(treat_as, labels)
+        terms = _terms(design, labels, kinds, reference)
+        other_terms = _terms(adjust_for, labels, kinds, None)
+        if not terms:
+            raise ValueError("The design is empty. Name a factor to test.")
+        _require_reference(reference, [variable for term in terms for variable in term])
+        tested, others = ([reduce(Variable.times, t) for t in ts] for ts in (terms, other_terms))
+        if hold_other_axes:
+            others += _other_axes(tested, others, labels)
+
+        # An interaction is tested, or adjusted for, on top of its main effects.
+        parts = [
+            reduce(Variable.times, part)
+            for term in terms + other_terms
+            for size in range(1, len(term))
+            for part in combinations(term, size)
+        ]
+        removed = others + [part for part in parts if part.name not in (v.name for v in tested)]
+        nuisance = basis_of(_columns(removed)) if removed else no_basis(prod(labels.shape[1:]))
+        result = cls(tested, others, basis_of(_columns(tested), nuisance), nuisance)
+        result._require_testable()
+        return result
+
+    def __str__(self) -> str:
+        tested, others = (" + ".join(v.text for v in vs) for vs in (self.tested, self.others))
+        return f"{tested}, adjusted for {others}" if others else tested
+
+    @property
+    def strata(self) -> np.ndarray:
+        """Number the samples so that those alike in every grouping adjusted for are equal."""
+        strata = np.zeros(len(self.directions), dtype=int)
+        for variable in self.others:
+            strata = pd.factorize(strata * len(strata) + variable.codes)[0]
+        return strata
+
+    def estimable(self) -> tuple[np.ndarray, np.ndarray, list[tuple[str, str]]]:
+        """Return the columns that have an effect, weights on the samples for each, and their names.
+
+        Where columns are redundant, no single one has an effect of its own, and none is returned.
+        """
+        columns = _columns(self.tested)
+        effects = [effect for variable in self.tested for effect in variable.effects]
+        overlaps = adjusted(columns, self.nuisance) @ self.directions
+        kept = np.flatnonzero(np.abs(overlaps).max(axis=1) > 1e-9 * np.ptp(columns, axis=1))
+        df = self.directions.shape[1]
+        is_named = len(effects) == len(columns)
+        if df > 1 and not (len(kept) == df and is_named):
+            return columns[:0], columns[:0], []
+        kept = kept[:df]
+        weights = np.linalg.solve(overlaps[kept].T, self.directions.T)
+        return columns[kept], weights, [effects[i] for i in kept if is_named]
+
+    def _require_testable(self) -> None:
+        if not self.directions.size:
+            raise ValueError(
+                f"The design is constant, or collinear with adjust_for, in {self}. Give one with "
+                "more than a single level within the groups that you adjust for."
+            )
+        if degrees_of_freedom(self.nuisance) == self.directions.shape[1]:
+            raise ValueError(
+                f"{self} has as many parameters as there are samples, so no residual degrees of "
+                "freedom are left to estimate noise. Use fewer terms, or ones that form groups. "
+                "To find a pattern without labels, use tdufe.find_patterns."
+            )
+
+
+def as_pattern(pattern: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
+    """Check a user's pattern, and return it in the samples' shape."""
+    values = as_numbers(pattern, "pattern").astype(float)
+    if values.shape not in (shape, (prod(shape),)):
+        raise ValueError(
+            f"pattern has shape {values.shape}, but the samples have shape {shape}. "
+            "Give one number for each sample."
+        )
+    if not np.isfinite(values).all():
+        raise ValueError("pattern has missing or infinite values. Give a number for each sample.")
+    return values.reshape(shape)
+
+
+def _columns(variables: list[Variable]) -> np.ndarray:
+    return np.concatenate([variable.columns for variable in variables])
+
+
+def _checked_kinds(treat_as: Any, labels: Labels) -> dict[str, str]:
+    if not isinstance(treat_as, Mapping | None):
+        raise TypeError("treat_as maps names to kinds, as in {'dose': 'measurement'}.")
+    for kind in (treat_as or {}).values():
+        require_choice(kind, "kind in treat_as", KINDS)
+    return {labels.factor_name(name): kind for name, kind in (treat_as or {}).items()}
+
+
+def _terms(given: Any, labels: Labels, kinds: dict, reference: Any) -> list[list[Variable]]:
+    """Return the terms asked for: each is one variable, or the several of an interaction."""
+
+    def reference_of(name: str) -> Any:
+        return reference.get(name) if isinstance(reference, Mapping) else reference
+
+    def by_name(name: str | int) -> Variable:
+        name = labels.factor_name(name)
+        _require_complete(name, labels.per_sample(name), labels)
+        return named_variable(labels, name, kinds.get(name), reference_of(name))
+
+    def term(item: Any) -> list[Variable]:
+        if isinstance(item, str) and item not in labels.factor_names():
+            if item in MODELS:
+                return [_model(item, labels.shape[1:])]
+            if ":" in item:
+                return [by_name(name) for name in item.split(":")]
+            if item.strip().casefold() not in map(str.casefold, labels.factor_names()):
+                require_choice(item, "model or factor", [*labels.factor_names(), *MODELS])
+        if isinstance(item, str) or is_integer(item):
+            return [by_name(item)]
+        name = str(getattr(item, "name", None) or "")
+        return [_by_values(item, name, labels, kinds.get(name), reference_of(name))]
+
+    if isinstance(given, list | tuple):
+        are_terms = all(isinstance(item, str | pd.Series | xr.DataArray) for item in given)
+        if are_terms and len(given) < prod(labels.shape[1:]):
+            return [term(item) for item in given]
+    return [] if given is None else [term(given)]
+
+
+def _by_values(given: Any, name: str, labels: Labels, kind: Any, reference: Any) -> Variable:
+    """Read a value for each sample, or a matrix with a row for each. Numbers are measurements."""
+    shape, n_samples = labels.shape[1:], prod(labels.shape[1:])
+    values = labels.in_sample_order(given)
+    if np.shape(values) not in (shape, (n_samples,)):
+        matrix = as_numbers(values, "The design") if np.ndim(values) == 2 else np.asarray(values)
+        if matrix.ndim != 2 or len(matrix) != n_samples or not np.isfinite(matrix).all():
+            raise ValueError(
+                f"A design needs a value, or a row of finite numbers, for each of the {n_samples} "
+                f"samples, in C order. This one, of shape {matrix.shape}, has other rows or "
+                "missing values. If x is transposed, pass x.T."
+            )
+        return Variable("a matrix", "a matrix", matrix.T.astype(float))
+    _require_complete(name or "The design", values, labels)
+    values = pd.Series(
+        values if isinstance(values, pd.Series | pd.Categorical) else np.ravel(values)
+    )
+    is_numeric = values.dtype.kind in "biuf"
+    if is_numeric and not np.isfinite(values).all():
+        raise ValueError("The design has infinite values. Give a finite number for each sample.")
+    if is_numeric and values.nunique() > 2:
+        kind = kind or "measurement"
+    order = () if is_numeric else getattr(given, "attrs", {}).get("levels", ())
+    variable = read_variable(name or "the values given", values, kind, reference, order)
+    # Without a name, the result describes the samples by their own labels.
+    return replace(variable, effects=[]) if is_numeric and not name else variable
+
+
+def _model(name: str, shape: tuple[int, ...]) -> Variable:
+    if 1 in shape:
+        raise ValueError(
+            f"The {name} model splits each sample axis in halves, but one has length 1. "
+            "Remove it with x.squeeze()."
+        )
+    if name == "two_group":
+        return Variable(name, name, first_block(shape).reshape(1, -1))
+    halves = np.stack([half.ravel() for half in first_halves(shape)])
+    if name == "additive":
+        return Variable(name, name, halves)
+    cells = reduce(lambda code, half: 2 * code + half, halves)
+    return Variable(name, name, (np.unique(cells)[:, None] == cells).astype(float))
+
+
+def _other_axes(tested: list[Variable], others: list[Variable], labels: Labels) -> list[Variable]:
+    """Return the axes over which nothing tested varies, as one grouping: a paired test's pairs."""
+    grid = _columns(tested).reshape(-1, *labels.shape[1:])
+    held = [
+        dim
+        for axis, dim in enumerate(labels.dims[1:], start=1)
+        if dim != "replicate" and grid.shape[axis] > 1 and (grid == grid.take([0], axis)).all()
+    ]
+    if not held or [[variable.name] for variable in others].count(held):
+        return []
+    codes = [pd.factorize(labels.per_sample(dim).ravel())[0] for dim in held]
+    cells = np.ravel_multi_index(codes, [code.max() + 1 for code in codes])
+    return [read_variable(" × ".join(held), pd.Series(cells), "groups")]
+
+
+def _require_complete(name: str, values: Any, labels: Labels) -> None:
+    if (missing := are_missing(values)).any():
+        raise ValueError(
+            f"{name!r} has missing values, in {missing.sum()} of the samples: "
+            f"{labels.list_samples(missing)}. Fill them in, or leave those samples out."
+        )
+
+
+def _require_reference(reference: Any, variables: list[Variable]) -> None:
+    wanted = reference.items() if isinstance(reference, Mapping) else [(None, reference)]
+    for name, level in wanted:
+        levels = [known for v in variables if name in (None, v.name) for known in v.levels]
+        if level is not None and level_position(level, levels) is None:
+            raise ValueError(
+                f"The reference {level!r} is no level of {name or 'what is tested'}. "
+                f"Choose from: {listed(list(map(repr, levels)), 12) or 'none; leave it out'}."
+            )

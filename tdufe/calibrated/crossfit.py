@@ -1,0 +1,102 @@
+"""Test a pattern that comes from the data: score each feature on a fit that never saw it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tdufe.calibrated.permute import N_COPIES, are_clear, distinct_copies, pooled_pvalues, shuffles
+from tdufe.calibrated.products import outer
+from tdufe.calibrated.search import strongest_patterns
+from tdufe.method.patterns import adjusted, degrees_of_freedom, no_basis, unit_length
+
+N_FOLDS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class CrossFit:
+    """Each feature's P-value and the size of its score, and the pattern that each fold met."""
+
+    pvalues: np.ndarray
+    scores: np.ndarray
+    patterns: np.ndarray
+
+    def commonest(self) -> int:
+        """Return the fold whose pattern is most like the others'."""
+        return np.abs(self.patterns @ self.patterns.T).sum(axis=1).argmax()
+
+    def agreed(self) -> np.ndarray:
+        return unit_length(np.sign(self.patterns @ self.patterns[self.commonest()]) @ self.patterns)
+
+    def strays_from(self, pattern: np.ndarray) -> bool:
+        """Tell whether some fold has picked another of several real patterns.
+
+        Steering folds to one pattern lets noise imitate signal, so it needs proof of some.
+        """
+        return bool(np.abs(self.patterns @ pattern).min() < 0.9 and are_clear(self.pvalues).any())
+
+
+def deal_folds(z: np.ndarray) -> np.ndarray:
+    """Deal features by size, which no permutation changes, so that their order is irrelevant."""
+    folds = np.empty(len(z), dtype=int)
+    folds[np.argsort(np.vecdot(z, z).round(9), kind="stable")] = np.arange(len(z)) % N_FOLDS
+    return folds
+
+
+def cross_fit(
+    z: np.ndarray, folds: np.ndarray, patterns: np.ndarray, nuisance: np.ndarray
+) -> CrossFit:
+    """Score each fold on its own pattern, and on permuted copies of that."""
+    patterns = unit_length(adjusted(patterns, nuisance))
+    orders = shuffles(np.zeros(z.shape[1], dtype=int))
+    scores = np.empty(len(z))
+    null, filled = np.empty(len(z) * N_COPIES, dtype=np.float32), 0
+    for fold, pattern in enumerate(patterns):
+        features = z[folds == fold]
+        scores[folds == fold] = np.abs(features @ pattern)
+        copies = distinct_copies(pattern[:, None], nuisance, orders)
+        permuted = (features @ copies[..., 0].T).ravel()
+        np.abs(permuted, out=null[filled : filled + permuted.size])
+        filled += permuted.size
+    return CrossFit(pooled_pvalues(scores, null[:filled]), scores, patterns)
+
+
+def search_test(
+    z: np.ndarray,
+    shape: tuple[int, ...],
+    nuisance: np.ndarray,
+    start: np.ndarray | None = None,
+    strict: bool = False,
+) -> CrossFit:
+    """Test the strongest outer product of this `shape`, or else the one nearest to `start`."""
+    # Clip each feature's two extremes, or the search would lock on to one outlying sample.
+    ordered = np.sort(z, axis=1)
+    clipped = adjusted(np.clip(z, ordered[:, 1:2], ordered[:, -2:-1]), nuisance)
+    clipped /= np.sqrt(np.mean(np.vecdot(clipped, clipped)) / degrees_of_freedom(nuisance)) or 1
+    tensor = clipped.reshape(-1, *(size for size in shape if size > 1))
+
+    folds = deal_folds(z)
+    fit = cross_fit(z, folds, strongest_patterns(tensor, folds, nuisance, start, strict), nuisance)
+    common = fit.patterns[fit.commonest()]
+    if start is None and fit.strays_from(common):
+        return cross_fit(z, folds, strongest_patterns(tensor, folds, nuisance, common), nuisance)
+    return fit
+
+
+def component_test(
+    z: np.ndarray,
+    folds: np.ndarray,
+    refitted: list[np.ndarray],
+    component: tuple[int, ...],
+    vectors: list[np.ndarray],
+) -> CrossFit:
+    """Test the product of `vectors`, given each axis's vectors as `refitted` for each fold."""
+    nothing = no_basis(z.shape[1])
+    same = [each[:, index] for each, index in zip(refitted, component, strict=True)]
+    fit = cross_fit(z, folds, outer(same), nothing)
+    if not fit.strays_from(unit_length(adjusted(outer(vectors), nothing))):
+        return fit
+    nearest = [
+        each[np.arange(len(each)), np.abs(each @ vector).argmax(axis=1)]
+        for each, vector in zip(refitted, vectors, strict=True)
+    ]
+    return cross_fit(z, folds, outer(nearest), nothing)

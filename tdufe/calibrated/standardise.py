@@ -1,0 +1,48 @@
+"""Put features, and samples, on one scale of noise."""
+
+import numpy as np
+
+from tdufe.method.patterns import adjusted, degrees_of_freedom
+from tdufe.method.shrinkage import shrunk_variances
+
+
+def standardised(matrix: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
+    """Adjust each feature for `nuisance`, and divide it by its shrunk SD."""
+    z = adjusted(matrix, nuisance)
+    variances, _ = shrunk_variances(np.vecdot(z, z), degrees_of_freedom(nuisance))
+    z /= np.sqrt(np.maximum(variances, 1e-300))[:, None]
+    return z
+
+
+def levelled(matrix: np.ndarray, nuisance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Adjust the features, and divide each sample by its relative noise; return that too.
+
+    A noisier sample is not exchangeable with the rest, and would pass for a pattern.
+    """
+    rows, noise = adjusted(matrix, nuisance), np.ones(len(nuisance))
+    if len(matrix) < 5 * len(noise):
+        return rows, noise  # too few features to tell
+    for _ in range(4):
+        excess = _relative_noise(standardised(rows / noise, nuisance), nuisance)
+        if (excess == 1).all():
+            break
+        noise *= excess
+    rows /= noise
+    return adjusted(rows, nuisance), noise
+
+
+def _relative_noise(z: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
+    """Return each sample's noise over the median, or 1 where chance could explain it.
+
+    Noise is what the other samples cannot predict, so a pattern that they share does not count.
+    """
+    n_features, n_samples = z.shape
+    freedom = 1 - 1 / n_samples - np.vecdot(nuisance, nuisance)
+    precision = np.diag(np.linalg.pinv(z.T @ z, rcond=1e-10, hermitian=True))
+    free = freedom > 1e-9  # a sample alone in its batch is fitted exactly
+    logs = np.zeros(n_samples)
+    logs[free] = np.log(freedom[free] / np.maximum(precision[free], 1e-300)) / 2
+    logs[free] -= np.median(logs[free])
+    squares = z[:: 1 + n_features // 5000].ravel() ** 2
+    error = squares.std() / squares.mean() / np.sqrt(4 * (n_features - n_samples))
+    return np.exp(np.where(np.abs(logs) > 4 * error, np.maximum(logs, -0.2), 0))

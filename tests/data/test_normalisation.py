@@ -1,0 +1,152 @@
+"""log_cpm, log_intensities, the refusal of raw counts, and the airway analysis."""
+
+import numpy as np
+import pytest
+import xarray as xr
+
+import tdufe
+
+RESPONDERS = ["DUSP1", "KLF15", "PER1", "TSC22D3", "FKBP5", "C7", "CCDC69", "CRISPLD2"]
+
+
+@pytest.fixture(scope="module")
+def airway():
+    return tdufe.log_cpm(tdufe.datasets.airway())
+
+
+def test_log_cpm_uses_all_features_for_depth():
+    counts = [[1_999_997, 999_990], [1, 0], [2, 10]]
+    np.testing.assert_allclose(
+        tdufe.log_cpm(counts, 1, median_ratio=False), np.log2([[999_999, 999_990.5], [1.5, 10.5]])
+    )
+    assert len(tdufe.log_cpm(counts, min_samples=0)) == 3
+
+
+def test_outlier_methods_on_airway(airway):
+    assert len(airway) == 14_332
+    airway = tdufe.log_cpm(tdufe.datasets.airway(), median_ratio=False)  # as the reference is
+    assert tdufe.select(airway, "article", component=(0, 1)).selected.sum() == 212
+    assert (
+        215
+        <= tdufe.select(airway, "optimized_sd", component=(0, 1), fdr=0.01).selected.sum()
+        <= 245
+    )
+
+
+def test_calibrated_test_on_airway(airway):
+    frame = tdufe.select(airway, along="treatment").to_frame()
+    assert frame.selected[frame.symbol.isin(RESPONDERS)].sum() == 8
+    paired = tdufe.categorical_regression(
+        airway, "treatment", adjust_for="cell_line", moderated=True
+    )
+    assert frame.selected[paired.selected].mean() > 0.9
+
+
+def test_shuffled_airway_gives_nothing(airway):
+    rng, table = np.random.default_rng(0), airway.values.reshape(-1, 8)
+    copies = (rng.permuted(table, axis=1).reshape(airway.shape) for _ in range(20))
+    assert sum(tdufe.select(x, along=2).selected.any() for x in copies) <= 2
+
+
+def test_the_baseline_is_refused_or_named(airway):
+    with pytest.raises(ValueError, match="only the baseline"):
+        tdufe.select(airway, component=(0, 0))
+    assert "only the baseline" in repr(tdufe.select(airway, "article"))
+
+
+@pytest.mark.parametrize("choice", [{}, {"along": "treatment"}, {"method": "article"}], ids=str)
+def test_raw_counts_are_refused(airway, choice):
+    raw = tdufe.datasets.airway()
+    for counts in (raw, raw.sel(feature=airway.feature), raw * 1.01, raw[:500]):
+        with pytest.raises(ValueError, match="raw counts.*log_cpm"):
+            tdufe.select(counts, **choice)
+        with pytest.raises(ValueError, match="raw counts.*log_cpm"):
+            tdufe.categorical_regression(counts, "treatment")
+
+
+@pytest.mark.parametrize(("mean", "spread"), [(0.5, 2), (20, 1.5), (1000, 1.05)])
+def test_simulated_depth_is_refused_and_equal_depth_is_not(mean, spread):
+    rng = np.random.default_rng(0)
+    rates = mean * rng.lognormal(0, 1, (2000, 1, 1))
+    with pytest.raises(ValueError, match="raw counts"):
+        tdufe.select(rng.poisson(rates * np.geomspace(1 / spread, spread, 12).reshape(4, 3)))
+    assert tdufe.select(rng.poisson(rates * np.ones((4, 3)))).selected.sum() < 5
+
+
+def test_counts_with_a_signal_are_not_mistaken_for_depth():
+    sim = tdufe.simulate(noise="counts", n_signal=100, seed=0)
+    assert tdufe.select(sim.x).selected[sim.truth].mean() > 0.9
+
+
+def test_a_change_of_composition_is_corrected_by_default():
+    rng = np.random.default_rng(0)
+    rates = rng.lognormal(5, 1, (2000, 1, 1)) * np.ones((2, 4))
+    rates[:20, 1] *= 100
+    counts = rng.poisson(rates)
+    assert "move the same way" in repr(
+        tdufe.select(tdufe.log_cpm(counts, median_ratio=False), along=1)
+    )
+    selected = tdufe.select(tdufe.log_cpm(counts), along=1).selected
+    assert selected[:20].all() and selected[20:].sum() < 8
+
+
+def test_sparse_counts_need_no_feature_that_is_seen_everywhere():
+    counts = np.random.default_rng(0).poisson(300, (200, 8))
+    counts[np.arange(200), np.arange(200) % 8] = 0
+    assert np.ptp(np.median(tdufe.log_cpm(counts), axis=0)) < 0.05
+
+
+@pytest.mark.parametrize("layout", ["replicates", "array", "table"])
+def test_a_gene_of_one_group_is_kept(layout):
+    counts = np.random.default_rng(0).poisson(2000, (500, 4, 3))
+    counts[0, 1:] = 0
+    given = {
+        "replicates": xr.DataArray(counts, dims=("feature", "tissue", "replicate")),
+        "array": counts,
+        "table": counts.reshape(500, 12),
+    }
+    assert len(tdufe.log_cpm(given[layout])) == 500
+
+
+def test_unequal_depth_invents_no_genes():
+    rng = np.random.default_rng(0)
+    reads = tdufe.datasets.airway().values[::10].sum(axis=(1, 2))
+    means = (reads / reads.sum())[:, None, None] * np.array([[2e5], [2e6]])
+    alarms = []
+    for _ in range(40):
+        counts = rng.poisson(means * rng.gamma(100, 0.01, (len(reads), 2, 3)))
+        x = tdufe.log_cpm(xr.DataArray(counts, dims=("feature", "group", "replicate")))
+        tests = tdufe.select(x, along="group"), tdufe.categorical_regression(x, "group")
+        alarms.append([test.selected.any() for test in tests])
+    assert (np.mean(alarms, axis=0) <= 0.05 + 3 * (0.05 * 0.95 / 40) ** 0.5).all()
+
+
+def test_a_failed_library_does_not_silently_set_the_filter():
+    counts = tdufe.datasets.airway().copy()
+    counts[:, 0, 0] //= 1000
+    with pytest.raises(ValueError, match="has only .* reads.*Leave it out"):
+        tdufe.log_cpm(counts)
+
+
+@pytest.mark.parametrize("gap", [0, np.nan])
+def test_proteins_that_are_absent_at_the_low_dose_are_found(gap):
+    rng = np.random.default_rng(0)
+    logs = rng.normal(25, 1.5, (1000, 1, 1)) + rng.normal(0, 0.25, (1000, 2, 3))
+    logs[:48] = rng.normal(25, 0.25, (48, 2, 3))
+    raw = 2 ** (logs + rng.normal(0, 1, (2, 3)))  # unequal loading
+    raw[:48, 0] = raw[999] = gap
+    x = tdufe.log_intensities(xr.DataArray(raw, dims=("feature", "dose", "replicate")))
+    assert len(x) == 999 and x.attrs["n_filled"] == 144 and x.n_filled[0] == 3
+    assert np.ptp((x.values - logs[:999])[48:].mean(axis=0)) < 0.05
+    for sel in tdufe.select(x, along="dose"), tdufe.categorical_regression(x, "dose"):
+        assert sel.selected[:48].all() and (sel.effect[:48] > 0).all()
+        assert sel.selected[48:].sum() < 10
+
+
+def test_unnormalised_logarithms_have_a_remedy_that_works():
+    logs = tdufe.simulate(2000, (2, 4), 0, baseline=8, sigma=0.3, seed=0).x + [[0], [1]]
+    assert "log_intensities(x, logged=True)" in repr(tdufe.select(logs, along=1))
+    for refuses in tdufe.log_cpm, tdufe.log_intensities:
+        with pytest.raises(ValueError, match="logged=True"):
+            refuses(logs)
+    assert tdufe.select(tdufe.log_intensities(logs, logged=True), along=1).selected.sum() < 5
