@@ -55,6 +55,7 @@ def read_lines(path: Path, encoding: str) -> list[str]:
             text = _first_sheet(path)
         else:
             with get_handle(path, "r", encoding=encoding, compression="infer") as file:
+                file.handle.reconfigure(newline=None)  # any system's line ends
                 text = file.handle.read()
         if "\0" in text:
             raise UnicodeError("the text holds NUL characters")
@@ -72,7 +73,7 @@ def read_lines(path: Path, encoding: str) -> list[str]:
         ) from error
     if not text or text.isspace():
         raise ValueError(f"{path.name} is empty. Of a workbook, only the first sheet is read.")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return text.removeprefix("\ufeff").split("\n")
 
 
 def _first_sheet(path: Path) -> str:
@@ -85,7 +86,7 @@ def _first_sheet(path: Path) -> str:
         rows = list(sheet.values)
     width, text = max(map(len, rows), default=0), io.StringIO()
     padded = (as_text([*row, *[None] * (width - len(row))]) for row in rows)
-    csv.writer(text, delimiter="\t").writerows(padded)
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(padded)
     return text.getvalue()
 
 
@@ -103,7 +104,7 @@ def _filled_width(cells: list[str]) -> int:
     return max((i + 1 for i, cell in enumerate(cells) if cell), default=0)
 
 
-def _outside_quotes(line: str) -> str:
+def _unquoted(line: str) -> str:
     return "".join(line.split('"')[::2])
 
 
@@ -118,27 +119,27 @@ def find_header(lines: list[str], names: Collection[str]) -> tuple[int, str]:
     # GEO's "!" lines repeat the sample names, and there may be hundreds of them.
     candidates = (n for n, line in enumerate(lines) if not re.match(r'"?(!|##)|\s*$', line))
     top = list(islice(candidates, 200))
-    first = next((n for n in top if not lines[n].startswith("# ")), 0)
-    best, header = (0, False, True, 0), (first, "\t")
+    remarks = {n for n in top if lines[n].startswith("# ")}
+    best, header = (0, True, True, 0), (min(set(top) - remarks, default=0), "\t")
     for separator in "\t;,| ":
         rows = {n: _split(lines[n], separator) for n in top}
-        widths = Counter(w for w in map(_filled_width, rows.values()) if w > 1)
-        width, evenness = widths.most_common(1)[0] if widths else (2, 0)
+        widths = Counter(_filled_width(rows[n]) for n in top if n not in remarks)
+        evenness, width = max(((count, w) for w, count in widths.items() if w > 1), default=(0, 2))
         for n, cells in rows.items():
-            is_remark, is_from_r = lines[n].startswith("# "), lines[n].startswith('"')
             # A name in the first cell alone marks a title, or a row of a transposed table.
-            shown = keys.intersection(map(name_key, cells[1:]))
-            found = len(shown | keys & {name_key(cells[0])}) if shown else 0
-            if separator == " " and (
-                re.search("[\t;,|]", _outside_quotes(lines[n])) or not (found or is_from_r)
-            ):
+            has_names = not keys.isdisjoint(map(name_key, cells[1:]))
+            found = len(keys.intersection(map(name_key, cells))) if has_names else 0
+            is_likely = has_names or lines[n].startswith('"')  # R quotes its headers
+            if separator == " " and (not is_likely or set("\t;,|") & set(_unquoted(lines[n]))):
                 continue  # these spaces are part of the names
-            is_short = len(cells) == width - 1 and bool(found or is_from_r)
-            is_full = (_filled_width(cells) >= width or is_short) and not is_remark
-            rank = (found, bool(found) and not _COMMENT.match(lines[n]), is_full, evenness)
+            is_one_short = is_likely and len(cells) == width - 1
+            is_full = n not in remarks and (_filled_width(cells) >= width or is_one_short)
+            # Titles and comments may mention the names too.
+            is_prose = has_names and (separator == " " or _COMMENT.match(lines[n]))
+            rank = (found, not is_prose, is_full, evenness)
             if rank > best:
                 best, header = rank, (n, separator)
-            if is_full and names_look_like_data:
+            if names_look_like_data and is_full and len(cells) >= len(keys):
                 break  # further down, a row of counts could match by chance
     return header
 
@@ -153,7 +154,7 @@ def find_rows(
     numbered = enumerate(lines[start + 1 :], start + 2)
     for number, line in numbered:
         is_plain = line[:2].lstrip('"')[:1].isalnum() and line.count('"') % 2 == 0
-        if is_plain and not after_gap and _outside_quotes(line).count(separator) == width - 1:
+        if is_plain and not after_gap and _unquoted(line).count(separator) == width - 1:
             rows.lines.append(line)
             continue
 

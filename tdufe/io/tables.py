@@ -85,12 +85,17 @@ def _parse_file(
     if mixed := [i for i in frame.columns[frame.dtypes == "object"] if i not in text]:
         frame[mixed] = rows.parse(usecols=mixed, dtype=object)
 
-    if path.suffix.lower() not in files.WORKBOOKS or decimal == ",":
+    stores_numbers = path.suffix.lower() in files.WORKBOOKS and decimal == "."
+    if not stores_numbers and not _proves_decimal(numbers, decimal):
         floats = frame[columns].select_dtypes(float).to_numpy()
         with_fractions = np.flatnonzero((floats > np.floor(floats)).any(axis=1))
         numbers += numbers_in([rows.lines[n] for n in with_fractions[:50]])
         _refuse_thousands(numbers, decimal, rows.separator, path.name)
     return frame.set_axis(rows.header, axis=1), decimal, rows.notes
+
+
+def _proves_decimal(numbers: list[str], mark: str) -> bool:
+    return any(mark in number and not _MAYBE_THOUSANDS.fullmatch(number) for number in numbers)
 
 
 def _refuse_thousands(numbers: list[str], decimal: str, separator: str, file: str) -> None:
@@ -99,8 +104,7 @@ def _refuse_thousands(numbers: list[str], decimal: str, separator: str, file: st
     # A table printed with three decimals throughout has no bare integers; grouped counts do.
     has_integers = any(number.lstrip("-").isdigit() for number in numbers)
     is_usual_mark = decimal == ("," if separator == ";" else ".")
-    is_settled = not all(map(_MAYBE_THOUSANDS.fullmatch, marked))
-    if marked and not is_settled and (has_integers or not is_usual_mark):
+    if marked and not _proves_decimal(marked, decimal) and (has_integers or not is_usual_mark):
         raise ValueError(
             f"In {file}, {marked[0]!r} could mean {marked[0].replace(decimal, '')} or "
             f"{marked[0].replace(',', '.')}. Save it as .xlsx or without thousands separators, "

@@ -55,6 +55,8 @@ def read_tensor(
     >>> read_tensor(table, sheet, "dose").sel(dose="high").values
     array([3., 4.])
     """
+    if not all(isinstance(given, str | os.PathLike | pd.DataFrame) for given in (table, samples)):
+        raise TypeError("Give the table and the sample sheet each as a path or a DataFrame.")
     factors = [factors] if isinstance(factors, str) or not np.iterable(factors) else list(factors)
     if not all(isinstance(factor, str) for factor in factors):
         raise TypeError("factors must list columns of the sample sheet by name. For none, pass [].")
@@ -79,10 +81,8 @@ def read_tensor(
 
 def _path_or_frame(source: Source, data_columns: Collection[str]) -> Path | pd.DataFrame:
     """Give a path, or a DataFrame that has its rows' names in the first column, as a file does."""
-    if isinstance(source, str | os.PathLike):
-        return Path(source).expanduser()
     if not isinstance(source, pd.DataFrame):
-        raise TypeError("Give the table and the sample sheet each as a path or a DataFrame.")
+        return Path(source).expanduser()
     index_numbers_rows = source.index.name is None and source.index.dtype.kind in "iu"
     first = source.iloc[:, :1]
     has_fractions = first.select_dtypes(float).mod(1).gt(0).any(axis=None)

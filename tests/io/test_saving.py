@@ -1,4 +1,5 @@
 import csv
+import os
 
 import numpy as np
 import openpyxl
@@ -101,3 +102,32 @@ def test_refuses_what_the_format_cannot_hold(frame, name, message, tmp_path):
     with pytest.raises(ValueError, match=message):
         save_table(frame, tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["results", "results.xlsx"])
+def test_a_folder_is_not_a_file(results, tmp_path, name):
+    (tmp_path / name).mkdir()
+    with pytest.raises(IsADirectoryError, match="is a folder. Name a file in it"):
+        save_table(results, tmp_path / name, overwrite=True)
+
+
+def test_a_file_is_not_a_folder(results, tmp_path):
+    (tmp_path / "results").write_text("earlier")
+    with pytest.raises(OSError, match="Cannot save .* save elsewhere"):
+        save_table(results, tmp_path / "results" / "genes.csv")
+    assert (tmp_path / "results").read_text() == "earlier"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions and links")
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+@pytest.mark.parametrize("name", ["genes.csv", "link.csv"])
+def test_overwriting_keeps_permissions_and_links(results, tmp_path, name, mode):
+    file, link = tmp_path / "genes.csv", tmp_path / "link.csv"
+    file.write_text("earlier")
+    group = max(os.getgroups(), default=os.getgid())
+    os.chown(file, -1, group)
+    file.chmod(mode)
+    link.symlink_to(file)
+    assert save_table(results, tmp_path / name, overwrite=True) == tmp_path / name
+    assert link.is_symlink() and b"TP53" in file.read_bytes()
+    assert (file.stat().st_mode & 0o777, file.stat().st_gid) == (mode, group)
