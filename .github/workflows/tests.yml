@@ -28,3 +28,18 @@ jobs:
         if: github.event_name == 'schedule'
         run: python -c "open('constraints.txt', 'w').close()"
       - run: python start.py test
+
+  # ruff, mypy, and the tests that need the extras: the site, the problem sets and the recipes.
+  extras:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python start.py run -m pip install -c constraints.txt -e ".[grading,site,dev]"
+      - run: python start.py run -m ruff check
+      - run: python start.py run -m ruff format --check
+      - run: python start.py run -m mypy
+      - run: python start.py test tests
