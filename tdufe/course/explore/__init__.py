@@ -7,5 +7,6 @@ from tdufe.course.explore.lesson_04 import fdr as fdr
 from tdufe.course.explore.lesson_07 import noise as noise
 from tdufe.course.explore.lesson_07 import signal as signal
 from tdufe.course.explore.lesson_13 import cp_terms as cp_terms
+from tdufe.course.explore.lesson_14 import shared_pattern as shared_pattern
 from tdufe.course.explore.primer_permutations import relabel as relabel
 from tdufe.course.explore.primer_svd import turning as turning

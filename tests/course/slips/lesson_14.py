@@ -1,0 +1,35 @@
+"""Answers to lesson 14, as code whose last line is the answer."""
+
+DRUG = """
+def best_drug(disease, is_ill, screen):
+    people, drugs = tdufe.hosvd({product}).factors
+    sign = np.sign(people[is_ill, 0].mean() - people[~is_ill, 0].mean())
+    return {choice}
+best_drug
+"""
+
+
+def drug(choice, product="centre(disease).T @ centre(screen)"):
+    return DRUG.format(product=product, choice=choice)
+
+
+# Typical slips, each with words that its diagnosis must contain.
+WRONG = {
+    "14.1": [("20_000 * 400_000 * 40 / 1e9", "8 bytes"), ("20_000 * 400_000 * 8 / 1e9", "slice")],
+    "14.2": [("'a'", "fixed in advance")],
+    "14.3": [
+        ("lambda t: (t**2).sum(0) + (t**2).sum(0)[:, None] - t.T @ t", "twice"),
+        ("lambda t: np.linalg.norm(t[:, None] - t[:, :, None], axis=0)", "squared"),
+    ],
+    "14.4": [
+        (drug("np.argmax(sign * drugs[:, 0])"), "imitates"),
+        (drug("np.argmin(drugs[:, 0])"), "arbitrary"),
+        (drug("np.argmax(abs(drugs[:, 0]))"), "largest size"),
+        (drug("np.argmin(sign * drugs[:, 0])", "disease.T @ screen"), "Centre"),
+    ],
+}
+# Right answers that differ from the solution.
+OTHER_ROUTES = {
+    "14.3": ["lambda t: [[np.sum((a - b) ** 2) for a in t.T] for b in t.T]"],
+    "14.4": ["lambda d, ill, s: np.argmin((d[:, ill].mean(1) - d[:, ~ill].mean(1)) @ centre(s))"],
+}
