@@ -1,8 +1,10 @@
 """Set up a local environment, then use it. Further arguments are passed on.
 
-python start.py         open the first lesson in JupyterLab
-python start.py test    run the tests
-python start.py run     run the environment's Python
+python start.py               open your own copies of the lessons in JupyterLab
+python start.py fresh 04      put a fresh copy of a lesson beside yours
+python start.py formgrader    open nbgrader's page for marking the problem sets
+python start.py test          run the tests
+python start.py run           run the environment's Python
 """
 
 import os
@@ -16,7 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENV = ROOT / ".venv"
 PYTHON = ENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-LAB = ["-m", "jupyterlab", "--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb"]
+LESSONS = ["tools/my_lessons.py"]
 COMMANDS = {"test": ["-m", "pytest"], "run": []}
 
 
@@ -48,7 +50,7 @@ if __name__ == "__main__":
     os.chdir(ROOT)
     install()
     words = sys.argv[1:]
-    words = COMMANDS[words[0]] + words[1:] if words and words[0] in COMMANDS else LAB + words
+    words = COMMANDS[words[0]] + words[1:] if words and words[0] in COMMANDS else LESSONS + words
     os.environ["PATH"] = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", "")
     if os.name != "nt":
         os.execv(PYTHON, [str(PYTHON), *words])

@@ -1,7 +1,8 @@
 """A progress bar that stays out of the way."""
 
+import sys
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 _PATIENCE = 2  # seconds before the bar appears
@@ -9,7 +10,23 @@ _PATIENCE = 2  # seconds before the bar appears
 
 def progress(iterable: Iterable[Item], unit: str) -> Iterable[Item]:
     """Count the items as they are used, if that takes long. TQDM_DISABLE=1 silences it."""
-    # Plain text, in notebooks too: a widget would be saved, and reopen as an error.
-    from tqdm import tqdm
+    from tqdm import tqdm  # slow to import, and seldom needed
 
-    return tqdm(iterable, unit=unit, delay=_PATIENCE, leave=False)
+    place = {"file": _NotebookLine(), "position": 0} if "ipykernel" in sys.modules else {}
+    return tqdm(iterable, unit=unit, delay=_PATIENCE, leave=False, **place)
+
+
+class _NotebookLine:
+    """One line of a cell's output. tqdm's widget would be saved, and reopen as an error."""
+
+    encoding = "utf-8"
+    _output: Any = None
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        content = {"text/plain": text.strip()} if text.strip() else {}
+        if self._output:
+            self._output.update(content, raw=True)
+        elif content:
+            self._output = display(content, raw=True, display_id=True)

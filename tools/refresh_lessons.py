@@ -8,12 +8,8 @@ import sys
 from pathlib import Path
 
 import nbformat
+from lesson_files import drop_widgets, lessons
 from nbclient import NotebookClient
-
-from tdufe.course.order import lessons_in
-
-LESSONS = Path(__file__).resolve().parent.parent / "notebooks"
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def refresh(path: Path) -> None:
@@ -30,13 +26,13 @@ def refresh(path: Path) -> None:
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
                 raise SystemExit(f"{path.name} is unchanged, because a cell warns:\n{output.text}")
-            # A stored widget has no kernel behind it. Without it, its static figure shows.
-            output.get("data", {}).pop(_WIDGET, None)
+    notebook.metadata.pop("widgets", None)
+    drop_widgets(notebook)
     nbformat.write(notebook, path)
 
 
 if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"
-    for lesson in map(Path, sys.argv[1:]) if sys.argv[1:] else lessons_in(LESSONS):
+    for lesson in map(Path, sys.argv[1:]) if sys.argv[1:] else lessons():
         print(lesson.name, flush=True)
         refresh(lesson)

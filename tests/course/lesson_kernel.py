@@ -7,11 +7,10 @@ from pathlib import Path
 import nbformat
 import pytest
 from jupyter_client.manager import start_new_kernel
-
-from tdufe.course.order import lessons_in
+from lesson_files import lessons
 
 ROOT = Path(__file__).parents[2]
-LESSONS = lessons_in(ROOT / "notebooks")
+LESSONS = lessons()
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
