@@ -1,5 +1,7 @@
 """Answer keys for lesson 10."""
 
+from functools import partial
+
 import numpy as np
 
 from tdufe.course.keys._shared import noise
@@ -50,8 +52,36 @@ def lipid_ceiling() -> Value:
     )
 
 
+def _agreement(first: np.ndarray, second: np.ndarray, orders: np.ndarray, slip: str = "") -> float:
+    shuffled = [second[order] if slip == "rows" else second[order][:, order] for order in orders]
+    gains = np.sum(first * shuffled, axis=(1, 2)) - np.sum(first * second)
+    as_good = np.sum(gains <= 0 if slip == "tail" else gains >= 0)
+    above, below = {"real": (0, 0), "total": (1, 0)}.get(slip, (1, 1))
+    return (above + as_good) / (below + len(orders))
+
+
+def views_agree() -> Function:
+    def case(n_samples: int, n_shuffles: int) -> tuple:
+        views = noise(6, n_samples), noise(9, n_samples)
+        return *(view.T @ view for view in views), noise(n_shuffles, n_samples).argsort(axis=1)
+
+    slips = {
+        "rows": "A mouse is a row and a column of the Gram matrix. Shuffle both alike.",
+        "tail": "That counts the shuffles that agree less. Count those that agree at least as well.",
+        "real": "The real arrangement is one of the arrangements: add 1 above and below the line.",
+        "total": "The real arrangement counts in the total too: add 1 below the line.",
+    }
+    return Function(
+        _agreement,
+        [case(10, 49), case(12, 99)],
+        "It relabels whole samples, so features that move together within a view do it no harm.",
+        {diagnosis: partial(_agreement, slip=slip) for slip, diagnosis in slips.items()},
+    )
+
+
 KEYS: Keys = {
     "10.1": gram_matrix,
     "10.2": explained_share,
     "10.3": lipid_ceiling,
+    "10.4": views_agree,
 }
