@@ -205,7 +205,8 @@ def test_regression():
     assert_allclose(paired.pvalues, stats.ttest_rel(high, low, axis=1).pvalue)
     assert finds_the_truth(tdufe.categorical_regression(X, "dose", moderated=True))
     both = tdufe.categorical_regression(X, ["donor", "dose"])
-    assert both.pattern is None and np.median(both.pvalues[SIM.truth]) < 0.01
+    assert np.median(both.pvalues[SIM.truth]) < 0.01
+    assert tdufe.categorical_regression(X, "additive").pattern is None
 
 
 def test_views():

@@ -4,6 +4,7 @@ import csv
 import io
 import lzma
 import re
+import tarfile
 import zipfile
 import zlib
 from collections import Counter
@@ -20,6 +21,7 @@ from tdufe.io.names import as_text, name_key, positions
 
 WORKBOOKS = (".xlsx", ".xlsm")
 NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
+_DAMAGE = (EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 _COMMENT = re.compile(r'\s*"?[#!](?!\d)')  # "#1" is a name
 
 
@@ -59,7 +61,7 @@ def read_lines(path: Path, encoding: str) -> list[str]:
                 text = file.handle.read()
         if "\0" in text:
             raise UnicodeError("the text holds NUL characters")
-    except (OSError, EOFError, KeyError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+    except (OSError, KeyError, *_DAMAGE) as error:
         raise ValueError(
             f"{path.name} is damaged or unreadable ({error}). Download or save it again."
         ) from error
@@ -90,7 +92,7 @@ def _first_sheet(path: Path) -> str:
     return text.getvalue()
 
 
-def _split(line: str, separator: str, following: Iterable[str] = ()) -> list[str]:
+def split(line: str, separator: str, following: Iterable[str] = ()) -> list[str]:
     """Split a row into cells, drawing on the following lines while a quotation is open."""
     lines = (f"{text}\n" for text in chain([line], following))
     try:
@@ -104,8 +106,9 @@ def _filled_width(cells: list[str]) -> int:
     return max((i + 1 for i, cell in enumerate(cells) if cell), default=0)
 
 
-def _unquoted(line: str) -> str:
-    return "".join(line.split('"')[::2])
+def _unquoted(line: str, separator: str) -> str:
+    """Empty the quoted cells. A quotation mark counts only at the start of a cell."""
+    return re.sub(f'"(?<![^{separator}]")[^"]*"', "", line) if '"' in line else line
 
 
 def find_header(lines: list[str], names: Collection[str]) -> tuple[int, str]:
@@ -122,7 +125,7 @@ def find_header(lines: list[str], names: Collection[str]) -> tuple[int, str]:
     remarks = {n for n in top if lines[n].startswith("# ")}
     best, header = (0, True, True, 0), (min(set(top) - remarks, default=0), "\t")
     for separator in "\t;,| ":
-        rows = {n: _split(lines[n], separator) for n in top}
+        rows = {n: split(lines[n], separator) for n in top}
         widths = Counter(_filled_width(rows[n]) for n in top if n not in remarks)
         evenness, width = max(((count, w) for w, count in widths.items() if w > 1), default=(0, 2))
         for n, cells in rows.items():
@@ -130,7 +133,8 @@ def find_header(lines: list[str], names: Collection[str]) -> tuple[int, str]:
             has_names = not keys.isdisjoint(map(name_key, cells[1:]))
             found = len(keys.intersection(map(name_key, cells))) if has_names else 0
             is_likely = has_names or lines[n].startswith('"')  # R quotes its headers
-            if separator == " " and (not is_likely or set("\t;,|") & set(_unquoted(lines[n]))):
+            has_other_separators = re.search("[\t;,|]", _unquoted(lines[n], " "))
+            if separator == " " and (has_other_separators or not is_likely):
                 continue  # these spaces are part of the names
             is_one_short = is_likely and len(cells) == width - 1
             is_full = n not in remarks and (_filled_width(cells) >= width or is_one_short)
@@ -153,13 +157,14 @@ def find_rows(
     rows, after_gap = Rows(header, separator, [], []), False
     numbered = enumerate(lines[start + 1 :], start + 2)
     for number, line in numbered:
-        is_plain = line[:2].lstrip('"')[:1].isalnum() and line.count('"') % 2 == 0
-        if is_plain and not after_gap and _unquoted(line).count(separator) == width - 1:
+        bare = _unquoted(line, separator)
+        is_plain = line[:2].lstrip('"')[:1].isalnum() and '"' not in bare
+        if is_plain and not after_gap and bare.count(separator) == width - 1:
             rows.lines.append(line)
             continue
 
         is_comment = bool(_COMMENT.match(line))
-        cells = _split(line, separator, () if is_comment else (text for _, text in numbered))
+        cells = split(line, separator, () if is_comment else (text for _, text in numbered))
         is_data = len(cells) == width and any(NUMBER.fullmatch(cells[i]) for i in columns)
         is_sentence = width > 1 and _filled_width(cells) == 1 and " " in cells[0]
         if not any(cells):
@@ -185,8 +190,8 @@ def find_rows(
 
 def _mended_header(lines: list[str], separator: str, samples: Collection[str]) -> list[str]:
     """Split the first line, and lengthen it if it is one cell short of the rest, as R writes it."""
-    header = _split(lines[0], separator)
-    rows = [_split(row, separator) for row in lines[1:] if row.strip() and not _COMMENT.match(row)]
+    header = split(lines[0], separator)
+    rows = [split(row, separator) for row in lines[1:] if row.strip() and not _COMMENT.match(row)]
     if not header[-1] and positions(header[:1], samples):
         header.pop()  # a spreadsheet has padded it at the wrong end
     longer = [cells for cells in rows if len(cells) == len(header) + 1]

@@ -43,5 +43,7 @@ def as_text(cells: pd.Series | pd.Index | list) -> list[str]:
 def named_columns(frame: pd.DataFrame) -> pd.DataFrame:
     """Drop the empty margins of a spreadsheet, and number the other columns that lack a name."""
     names = as_text(frame.columns)
-    kept = [i for i, name in enumerate(names) if name or any(as_text(frame.iloc[:, i]))]
+    kept = [
+        i for i, name in enumerate(names) if name or frame.empty or any(as_text(frame.iloc[:, i]))
+    ]
     return frame.iloc[:, kept].set_axis([names[i] or f"column {i + 1}" for i in kept], axis=1)

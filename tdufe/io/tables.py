@@ -3,7 +3,7 @@
 import difflib
 import re
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -70,8 +70,9 @@ def _parse_file(
     columns = positions(rows.header, samples)
 
     def numbers_in(some_lines: list[str]) -> list[str]:
-        cells = replace(rows, lines=some_lines).parse(dtype=object)[columns].to_numpy().flat
-        return list(filter(NUMBER.fullmatch, map(str.strip, cells)))
+        split_rows = (files.split(line, rows.separator) for line in some_lines)
+        cells = (row[i] for row in split_rows for i in columns if i < len(row))
+        return list(filter(NUMBER.fullmatch, cells))
 
     numbers = numbers_in(rows.lines[:: len(rows.lines) // 50 + 1])
     decimal = "," if "".join(numbers).count(",") > "".join(numbers).count(".") else "."

@@ -178,8 +178,11 @@ def test_annotations_and_summary_rows(read):
     assert x.attrs == {"ignored_columns": ["Length"], "ignored_rows": ["__no_feature", "Total"]}
 
 
-def test_missing_values_are_nan(read):
-    x = read("gene,a,b,c,d\ng,,NA, NaN ,0\nh,,,,\n")
+@pytest.mark.parametrize(
+    "table", ["gene,a,b,c,d\ng,,NA, NaN ,0\nh,,,,\n", "gene a b c d\ng  NA NaN 0\nh    \n"]
+)
+def test_missing_values_are_nan(read, table):
+    x = read(table)
     np.testing.assert_array_equal(x.values.ravel(), [np.nan] * 3 + [0] + [np.nan] * 4)
 
 
@@ -304,6 +307,7 @@ def test_endings_of_a_long_file(read, title, ending, last_row, ignored):
     [
         ("g,x,1,2", "Line 1502 .* has 4 cells"),
         ('g,"x, y",1,2,3\n', "Line 1502 .* has 5 cells"),
+        ('g,5" x,y 6",1,2,3,4\n', "Line 1502 .* has 7 cells"),
         ("g,x,1,2,3,4,5\n", "Line 1502 .* has 7 cells"),
         ("g,x,1,2,3,none\n", "'d' has 'none' for feature 'g'"),
         ("g,x,1,2,3,1.234\n", "'1.234' could mean"),
