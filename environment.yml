@@ -1,4 +1,5 @@
 # conda env create -f environment.yml, or the same with mamba or micromamba
+# Then: conda activate tdufe, and python tools/my_lessons.py
 name: tdufe
 channels:
   - conda-forge
