@@ -70,14 +70,15 @@ def convert_bladder(bladderbatch: Path, output: Path) -> None:
     source = bladderbatch / "usr/lib/R/site-library/bladderbatch/data/bladderdata.rda"
     cohort = rdata.read_rda(source)["bladderEset"]
     expression = cohort.assayData["exprs"].to_pandas()
-    sheet = cohort.phenoData.data.loc[expression.columns, ["cancer", "batch", "outcome"]]
-    sheet = sheet.astype({"batch": int})
+    sheet = cohort.phenoData.data.loc[expression.columns]
     np.savez_compressed(
         output / "bladder.npz",
         hundredths=np.rint(100 * expression.to_numpy()).astype("<i2", order="C"),
         feature=expression.index.to_numpy(str),
         sample=sheet.index.str.removesuffix(".CEL").to_numpy(str),
-        **{name: np.array([str(label) for label in sheet[name]]) for name in sheet},
+        cancer=np.array(sheet["cancer"].tolist()),
+        batch=np.array([f"{batch:.0f}" for batch in sheet["batch"]]),
+        outcome=np.array(sheet["outcome"].tolist()),
     )
 
 

@@ -67,7 +67,7 @@ def views_agree() -> Function:
 
     slips = {
         "rows": "A mouse is a row and a column of the Gram matrix. Shuffle both alike.",
-        "tail": "That counts the shuffles that agree less. Count those that agree at least as well.",
+        "tail": "That counts the shuffles that agree less. Count those that do at least as well.",
         "real": "The real arrangement is one of the arrangements: add 1 above and below the line.",
         "total": "The real arrangement counts in the total too: add 1 below the line.",
     }
