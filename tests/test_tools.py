@@ -10,8 +10,9 @@ from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
-
-ROOT = Path(__file__).parent.parent
+from copies import is_untouched
+from lesson_files import ROOT, drop_widgets, lessons
+from links import linked_from
 
 
 def run_tool(name, *arguments):
@@ -20,28 +21,42 @@ def run_tool(name, *arguments):
 
 def test_student_copies_hide_solutions_and_keep_a_students_work(tmp_path):
     run_tool("student_copies.py", tmp_path)
-    lessons = sorted(tmp_path.glob("notebooks/*.ipynb"))
-    cells = [cell for path in lessons for cell in nbformat.read(path, 4).cells]
+    copies = sorted(tmp_path.glob("notebooks/*.ipynb"))
+    cells = [cell for path in copies for cell in nbformat.read(path, 4).cells]
     text = "\n".join(cell.source for cell in cells)
-    assert len(lessons) == 12 and not any(cell.get("outputs") for cell in cells)
+    assert len(copies) == len(lessons()) and not any(cell.get("outputs") for cell in cells)
     assert (
         "<summary>Hint" in text
         and "<summary>Solution" not in text
         and "<summary>Answer" not in text
     )
 
-    lessons[0].write_text("my work")
-    lessons[1].unlink()
+    assert all(map(is_untouched, copies))
+    for page in [*copies, *tmp_path.rglob("*.md")]:
+        assert [link for link in linked_from(page) if not link.exists()] == [], page.name
+
+    copies[0].write_text("my work")
+    copies[1].unlink()
     run_tool("student_copies.py", tmp_path)
-    assert lessons[0].read_text() == "my work" and lessons[1].exists()
+    assert copies[0].read_text() == "my work" and copies[1].exists()
 
 
-def test_refreshing_restores_a_lessons_outputs(tmp_path):
-    original = ROOT / "notebooks" / "03_core_inspection.ipynb"
-    copy = tmp_path / original.name
-    copy.write_bytes(original.read_bytes().replace(b"array([23.83,", b"array([0.0,"))
-    run_tool("refresh_lessons.py", copy)
-    assert b"array([23.83," in copy.read_bytes() and b"widget-view" not in copy.read_bytes()
+def test_refreshing_stores_outputs_and_an_explorers_picture(tmp_path):
+    code = ["print(6 * 7)", "from tdufe.course import explore\nexplore.core()"]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in code])
+    nbformat.write(notebook, tmp_path / "lesson.ipynb")
+    run_tool("refresh_lessons.py", tmp_path / "lesson.ipynb")
+    printed, explorer = nbformat.read(tmp_path / "lesson.ipynb", 4).cells
+    assert printed.outputs[0].text == "42\n"
+    assert explorer.outputs[0].data.keys() == {"image/png", "text/plain"}
+
+
+def test_the_progress_bars_of_an_old_saved_lesson_are_dropped():
+    bar = {"data": {"application/vnd.jupyter.widget-view+json": {"model_id": "1"}}}
+    bar["data"]["text/plain"] = "0%|"
+    notebook = {"cells": [{"outputs": [bar, {"data": {}}, {"text": "kept"}]}]}
+    drop_widgets(notebook)
+    assert notebook == {"cells": [{"outputs": [{"text": "kept"}]}]}
 
 
 class Page(HTMLParser):
@@ -61,7 +76,11 @@ def test_the_site_builds_offline_and_every_internal_link_works(tmp_path):
     pytest.importorskip("myst_nb", reason="needs the site extra")
     run_tool("build_site.py", tmp_path)
     pages = {path.resolve(): Page(path) for path in tmp_path.rglob("*.html")}
-    assert len(list(tmp_path.glob("notebooks/*.html"))) == 12
+    menu = [url.path for _, url in pages[tmp_path.resolve() / "index.html"].links]
+    for page in [*lessons(), *ROOT.glob("docs/*.md"), *ROOT.glob("CHANGELOG.md")]:
+        assert page.relative_to(ROOT).with_suffix(".html").as_posix() in menu
+    assert "tdufe/method/article.py.html" in menu
+    assert "fixed picture" in (tmp_path / "notebooks" / "02_hosvd.html").read_text(encoding="utf-8")
     assert "select_views" in (tmp_path / "searchindex.js").read_text(encoding="utf-8")
     for path, page in pages.items():
         for tag, url in page.links:
@@ -86,7 +105,8 @@ def test_start_installs_once_recovers_and_passes_arguments_on(tmp_path):
     for name in ("start.py", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "pip.py").write_text(PIP)
-    (tmp_path / "jupyterlab.py").write_text("import sys; print(*sys.argv[1:])")
+    (tmp_path / "tools").mkdir()
+    (tmp_path / "tools" / "my_lessons.py").write_text("import sys; print(*sys.argv)")
 
     def start(*arguments):
         command = [sys.executable, tmp_path / "start.py", *arguments]
@@ -96,7 +116,7 @@ def test_start_installs_once_recovers_and_passes_arguments_on(tmp_path):
     assert "run this again" in start().stderr
     (tmp_path / "fail").unlink()
     (tmp_path / ".venv" / "half-installed").touch()
-    assert "00_start_here.ipynb --port=1" in start("--port=1").stdout
+    assert "my_lessons.py --port=1" in start("--port=1").stdout
     assert not (tmp_path / ".venv" / "half-installed").exists()
 
     assert start("run", "-c", "raise SystemExit(7)").returncode == 7

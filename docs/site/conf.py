@@ -23,7 +23,8 @@ html_math_renderer = "mathml"
 
 def write_mathml(writer: HTML5Translator, node: nodes.Element) -> None:
     """Browsers draw MathML themselves, so no script has to be fetched."""
-    writer.body.append(tex2mathml(node.astext(), as_block=isinstance(node, nodes.math_block)))
+    tex = node.astext().replace(r"\dots", r"\ldots")  # docutils knows only the second
+    writer.body.append(tex2mathml(tex, as_block=isinstance(node, nodes.math_block)))
     raise nodes.SkipNode
 
 
