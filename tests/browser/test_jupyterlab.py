@@ -1,6 +1,8 @@
-"""JupyterLab in a real browser, started as the README says.
+"""A learner's round trip, and Formgrader, in a real browser and started as the docs say.
 
 python start.py test tests/browser
+
+Screenshots are left in each test's temporary folder.
 """
 
 import os
@@ -10,43 +12,72 @@ import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
+from contextlib import contextmanager
 
 import pytest
+from lesson_files import ROOT
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).parent.parent.parent
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+LESSON = "03_core_inspection.ipynb"
+SLOW = """%%exercise
+import time, tdufe._progress
+for _ in tdufe._progress.progress(range(50), "step"): time.sleep(0.1)
+"""
+expect.set_options(timeout=60_000)
+
+
+def git(folder, *words):
+    who = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    return subprocess.check_output(["git", *who, *words], cwd=folder, text=True)
 
 
 @pytest.fixture
-def lab_url(tmp_path):
-    """Serve a copy of the lessons, so that autosave cannot change the real ones."""
-    shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
+def clone(tmp_path):
+    """A clone of the course as it stands, whose .venv leads to the Python that runs this test."""
+    course, clone = tmp_path / "course", tmp_path.resolve() / "clone"
+    for folder in ("notebooks", "tools", "docs", "teaching", "tdufe/method"):
+        shutil.copytree(ROOT / folder, course / folder)
+    for name in ("start.py", "pyproject.toml", "constraints.txt", ".gitignore"):
+        shutil.copy(ROOT / name, course)
+    for words in (["init"], ["add", "."], ["commit", "-m", "first"], ["clone", ".", clone]):
+        git(course, *words)
+    python = clone / ".venv" / "bin" / "python"
+    python.parent.mkdir(parents=True)
+    python.write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    python.chmod(0o755)
+    pins = [(clone / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
+    (clone / ".venv" / "installed").write_bytes(b"".join([bytes(clone), *pins]))
+    return clone
+
+
+@contextmanager
+def started(clone, page, *command):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     token = secrets.token_hex()
-    command = [
-        sys.executable,
-        ROOT / "start.py",
-        "--no-browser",
-        f"--port={port}",
-        "--ip=127.0.0.1",
-    ]
-    command += [f"--ServerApp.root_dir={tmp_path}", "--LabApp.news_url=None"]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        command.append("--allow-root")
-    settings = {"JUPYTER_TOKEN": token, "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
-    server = subprocess.Popen(command, env=os.environ | settings)
-    for _ in range(600):
-        with socket.socket() as client:
-            if server.poll() is not None or client.connect_ex(("127.0.0.1", port)) == 0:
-                break
-        time.sleep(0.1)
-    yield f"http://127.0.0.1:{port}/?token={token}"
-    server.terminate()
-    server.wait(30)
+    options = ["--no-browser", f"--port={port}", "--ip=127.0.0.1", "--allow-root"]
+    options += ["--LabApp.news_url=None"]
+    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    settings = os.environ | {"JUPYTER_TOKEN": token}
+    settings |= {f"JUPYTER_{d}_DIR": str(clone.parent / d) for d in ("CONFIG", "DATA")}
+    del settings["TQDM_DISABLE"]
+    server = subprocess.Popen(
+        [sys.executable, clone / "start.py", *command, *options], env=settings
+    )
+    try:
+        for _ in range(1200):
+            with socket.socket() as client:
+                if server.poll() is not None or client.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        page.goto(f"http://127.0.0.1:{port}/?token={token}")
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        page.screenshot(path=clone.parent / f"{time.time():.0f}.png")
+        page.goto("about:blank")
+        server.terminate()
+        server.wait(60)
 
 
 @pytest.fixture
@@ -56,39 +87,104 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         # Tall enough for a whole lesson: JupyterLab draws only the cells in view.
-        yield browser.new_page(viewport={"width": 1200, "height": 16_000})
+        page = browser.new_page(viewport={"width": 1200, "height": 16_000})
+        page.set_default_timeout(60_000)
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield page
         browser.close()
 
 
-def test_a_learner_runs_a_lesson_moves_a_slider_and_opens_a_solution(lab_url, page):
-    expect.set_options(timeout=90_000)
-    page.goto(lab_url)
-    expect(page.locator("h1:visible")).to_contain_text("00 · Start here")
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
 
-    page.get_by_role("link", name="02 HOSVD").click()
-    expect(page.locator("h1:visible")).to_contain_text("02 · HOSVD")
-    lesson = page.locator(".jp-NotebookPanel", has_text="02 · HOSVD")
-    expect(lesson.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-        "data-status", "idle"
-    )
-    expect(lesson.locator(".widget-slider")).to_have_count(0)
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
 
+def opened(page, title):
+    expect(page.locator("h1:visible")).to_contain_text(title)
+    lesson = page.locator(".jp-NotebookPanel", has=page.locator("h1", has_text=title))
+    indicator = lesson.locator(".jp-Notebook-ExecutionIndicator")
+    expect(indicator).to_have_attribute("data-status", "idle")
+    return lesson
+
+
+def run_all(page, lesson):
+    choose(page, "Run", "Run All Cells")
+    expect(lesson.locator("img.widget-image")).to_be_visible()
+    expect(lesson.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
+    expect(lesson.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+
+
+def work_through(page, lesson):
+    expect(lesson.locator(".jp-OutputArea-output")).to_have_count(0)
+    run_all(page, lesson)
     figure = lesson.locator("img.widget-image")
-    expect(figure).to_be_visible()
-    before = figure.screenshot()
     source = figure.get_attribute("src")
     lesson.locator(".noUi-target").first.click()
     expect(figure).not_to_have_attribute("src", source)
-    assert figure.screenshot() != before
 
-    expect(lesson.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
-    expect(lesson.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
-    expect(lesson.get_by_text("Not attempted yet.")).to_have_count(3)
-
-    solution = lesson.locator("details", has_text="Solution").first
+    solution = lesson.locator("details:visible", has_text="Solution").first
     expect(solution.locator("pre")).to_be_hidden()
     solution.locator("summary").click()
-    expect(solution.locator("pre")).to_be_visible()
-    expect(solution.locator("pre")).to_contain_text("unfolded_shape")
+    expect(solution.locator("pre")).to_contain_text("prediction")
+
+    exercise = lesson.locator(".jp-CodeCell", has_text='check("3.1"')
+    output = exercise.locator(".jp-OutputArea")
+
+    def answer(code):
+        exercise.locator(".cm-content").fill(f'{code}\ncheck("3.1", prediction)')
+        page.keyboard.press("Control+Enter")
+
+    expect(output).to_contain_text("Not attempted yet.")
+    answer("%%exercise\nprediction = b")
+    expect(output).to_contain_text('put it in quotes: "b"')
+    expect(output.locator("pre")).to_have_text("prediction = b")
+    answer(SLOW + 'V[:, 0] = G = 0\nprediction = "b"')
+    expect(output).to_contain_text("step/s")
+    expect(output).to_contain_text("Right.")
+    expect(output).not_to_contain_text("step/s")
+    later = lesson.locator(".jp-CodeCell", has_text="tdufe.plot.core(dec").last
+    later.locator(".cm-content").press("Control+Enter")
+    expect(lesson.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
+    expect(later.locator(".jp-RenderedImage img")).to_be_visible()
+
+
+def test_a_learner_works_saves_updates_and_comes_back(clone, page):
+    with started(clone, page) as address:
+        opened(page, "00 · Start here")
+        page.locator(".jp-NotebookPanel a[href*='03_core']").first.click()
+        work_through(page, opened(page, "03 · "))
+        with page.expect_response(lambda r: r.request.method == "PUT" and LESSON in r.url):
+            choose(page, "File", "Save Notebook")
+        page.screenshot(path=clone.parent / "worked.png")
+        page.goto(f"{address}/lab/tree/notebooks/02_hosvd.ipynb")
+        expect(page.get_by_text("notebook is read-only")).to_be_visible()
+    work = (clone / "my_lessons" / LESSON).read_text(encoding="utf-8")
+    assert "V[:, 0] = G = 0" in work and "widget-view" not in work
+    assert git(clone, "status", "--porcelain") == ""
+
+    for name in (LESSON, "00_start_here.ipynb"):
+        original = clone.parent / "course" / "notebooks" / name
+        original.write_bytes(original.read_bytes().replace(b"## Summary", b"## A new summary"))
+    git(clone.parent / "course", "commit", "-am", "second")
+    git(clone, "pull")
+
+    with started(clone, page) as address:
+        expect(page.locator(".jp-FileEditor")).to_contain_text(LESSON)
+        assert (clone / "my_lessons" / LESSON).read_text(encoding="utf-8") == work
+        page.goto(f"{address}/lab/tree/my_lessons/{LESSON}")
+        lesson = opened(page, "03 · ")
+        expect(lesson.get_by_text("✓ Right.")).to_be_visible()
+        explorer = lesson.locator(".jp-CodeCell", has_text="explore.core()")
+        expect(explorer.locator(".jp-RenderedImage img")).to_be_visible()
+        expect(lesson.get_by_text("widget")).to_have_count(0)
+    subprocess.run([sys.executable, clone / "start.py", "fresh"], check=True)
+    for name in ("03_core_inspection_fresh.ipynb", "00_start_here.ipynb"):
+        assert b"A new summary" in (clone / "my_lessons" / name).read_bytes()
+
+
+def test_formgrader_opens_on_the_problem_sets(clone, page):
+    page.set_viewport_size({"width": 1200, "height": 700})
+    with started(clone, page, "formgrader"):
+        for name in ("decomposition", "testing", "practice"):
+            expect(page.get_by_role("link", name=name)).to_be_visible()
+    assert git(clone, "status", "--porcelain") == ""

@@ -41,7 +41,10 @@ def text_of(outputs):
 
 @contextmanager
 def kernel_in(folder):
-    """Give a function that runs a cell and returns its text. An error fails the test."""
+    """Give a function that runs a cell, returns its text and notes its `pictures`.
+
+    An error fails the test.
+    """
     manager, client = start_new_kernel(cwd=str(folder))
 
     def run(code):
@@ -49,6 +52,8 @@ def kernel_in(folder):
         reply = client.execute_interactive(code, output_hook=messages.append, timeout=600)
         outcome = reply["content"]
         assert outcome["status"] == "ok", f"{code}\n{outcome['ename']}: {outcome['evalue']}"
+        data = [message["content"].get("data", {}) for message in messages]
+        run.pictures = [hash(d["image/png"]) for d in data if "image/png" in d]
         shown = ("stream", "display_data", "execute_result")
         return text_of(m["content"] for m in messages if m["msg_type"] in shown)
 
