@@ -8,6 +8,7 @@ from tdufe.data.article_data import article_data, article_runs
 from tdufe.data.normalisation import log_cpm, log_intensities
 from tdufe.data.simulation import Simulation, simulate, simulate_runs
 from tdufe.decomposition import Decomposition, hosvd
+from tdufe.discovery import Patterns, find_patterns
 from tdufe.io import read_tensor, save_table
 from tdufe.regression import categorical_regression
 from tdufe.results import Selection, benjamini_hochberg
@@ -17,6 +18,7 @@ from tdufe.views import select_views, view_components
 __all__ = [
     "Comparison",
     "Decomposition",
+    "Patterns",
     "Selection",
     "Simulation",
     "article_data",
@@ -24,6 +26,7 @@ __all__ = [
     "benjamini_hochberg",
     "categorical_regression",
     "compare",
+    "find_patterns",
     "hosvd",
     "log_cpm",
     "log_intensities",

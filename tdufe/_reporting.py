@@ -55,7 +55,6 @@ def design_selection(
     details |= {
         "highs": [where for _, where in names],
         "meaning": "; ".join(filter(None, (variable.meaning for variable in design.tested))),
-        "follows": design.tested[0].name if len(design.tested) == 1 else None,
     }
     if len(columns) == 1:
         pattern = unit_length(centred(columns[0] / np.abs(columns).max()))

@@ -9,7 +9,8 @@ from tdufe._input.checks import Tensor, require_fdr, require_number
 from tdufe._input.design import Design, Terms
 from tdufe._input.values import Values
 from tdufe._reporting import Outcome, design_selection
-from tdufe.method.regression import f_test, threshold_pvalues
+from tdufe.method.patterns import adjusted, degrees_of_freedom
+from tdufe.method.regression import f_test, sums_of_squares, threshold_pvalues
 from tdufe.results import Selection
 
 
@@ -71,7 +72,9 @@ def categorical_regression(
     # As in limma, a few constant features inform the prior; they arise from ties. Many are padding.
     fitted = tested if tested.mean() < 0.9 else np.ones(len(tested), dtype=bool)
     matrix = data.matrix if fitted.all() else data.matrix[fitted]
-    pvalues, f_values, variances, df = f_test(matrix, model.directions, model.nuisance, moderated)
+    squares = sums_of_squares(adjusted(matrix, model.nuisance), model.directions)
+    df_residual = degrees_of_freedom(model.nuisance) - df_model
+    pvalues, f_values, variances, df = f_test(*squares, df_model, df_residual, moderated)
     method = f"{'moderated ' * moderated}regression on {model}, F({df_model}, {_rounded(df)})"
     if min_effect:
         weights = model.estimable()[1][0]

@@ -56,6 +56,8 @@ class Selection:
         difference between its high samples and the others.
     effects
         Each level's effect, by the level's name, if there are several.
+    follows
+        From `find_patterns`: the sample axis or sheet column that the pattern follows, if any.
     n_missing
         How many values each feature lacked, if `missing=` was used.
     scan
@@ -77,7 +79,6 @@ class Selection:
     # In words: where each effect's samples are, and what they are compared with.
     highs: list[str] = field(default_factory=list)
     meaning: str = ""
-    # The column of the sample sheet that the pattern goes with, if that is known.
     follows: str | None = None
 
     @cached_property
@@ -140,7 +141,12 @@ class Selection:
             elif self.selected.any() and not is_flat:
                 effects = self.effect[self.selected]
                 outcome += f" ({(effects > 0).sum():,} higher there, {(effects < 0).sum():,} lower)"
-        lines |= {"Data": str(self.labels), "Method": self.method, "Effect": self.meaning}
+        lines |= {
+            "Follows": self.follows or "",
+            "Data": str(self.labels),
+            "Method": self.method,
+            "Effect": self.meaning,
+        }
         notes = list(self.notes)
         if not self.tested.all():
             notes.append(f"Not tested, so P = 1: {(~self.tested).sum():,} of the features.")

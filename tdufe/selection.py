@@ -116,7 +116,7 @@ def select(
 
     tested, nothing = data.varying(), no_basis(data.matrix.shape[1])
     rows, noise = levelled(data.permutable(tested), nothing)
-    fit = search_test(standardised(rows, nothing), data.x.shape[1:], nothing)
+    fit = search_test(standardised(rows, nothing), data.x.shape[1:])
     outcome = Outcome(tested, fit.pvalues, fit.scores, data.noise_notes(noise))
     source = "calibrated, on the strongest pattern"
     return pattern_selection(data, source, fdr, outcome, fit.agreed())

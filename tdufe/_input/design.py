@@ -201,7 +201,7 @@ def _by_values(given: Any, name: str, labels: Labels, kind: Any, reference: Any)
         raise ValueError("The design has infinite values. Give a finite number for each sample.")
     if is_numeric and values.nunique() > 2:
         kind = kind or "measurement"
-    order = () if is_numeric else getattr(given, "attrs", {}).get("levels", ())
+    order = getattr(given, "attrs", {}).get("levels", ())
     variable = read_variable(name or "the values given", values, kind, reference, order)
     # Without a name, the result describes the samples by their own labels.
     return replace(variable, effects=[]) if is_numeric and not name else variable

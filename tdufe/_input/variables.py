@@ -84,8 +84,7 @@ def named_variable(
     if name in labels.dims:
         return read_variable(name, values, kind or "groups", reference, values.astype(str).unique())
     # The sheet's order, so that leaving samples out cannot change the first level.
-    order = labels.coords[name].attrs.get("levels", ()) if _as_numbers(values) is None else ()
-    return read_variable(name, values, kind, reference, order)
+    return read_variable(name, values, kind, reference, labels.coords[name].attrs.get("levels", ()))
 
 
 def level_position(level: Any, levels: list[str]) -> int | None:

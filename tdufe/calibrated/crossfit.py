@@ -6,10 +6,8 @@ import numpy as np
 
 from tdufe.calibrated.permute import N_COPIES, are_clear, distinct_copies, pooled_pvalues, shuffles
 from tdufe.calibrated.products import outer
-from tdufe.calibrated.search import strongest_patterns
-from tdufe.method.patterns import adjusted, degrees_of_freedom, no_basis, unit_length
-
-N_FOLDS = 10
+from tdufe.calibrated.search import searchable, strongest_patterns
+from tdufe.method.patterns import adjusted, no_basis, unit_length
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +33,10 @@ class CrossFit:
         return bool(np.abs(self.patterns @ pattern).min() < 0.9 and are_clear(self.pvalues).any())
 
 
-def deal_folds(z: np.ndarray) -> np.ndarray:
+def deal_folds(z: np.ndarray, n_folds: int = 10) -> np.ndarray:
     """Deal features by size, which no permutation changes, so that their order is irrelevant."""
     folds = np.empty(len(z), dtype=int)
-    folds[np.argsort(np.vecdot(z, z).round(9), kind="stable")] = np.arange(len(z)) % N_FOLDS
+    folds[np.argsort(np.vecdot(z, z).round(9), kind="stable")] = np.arange(len(z)) % n_folds
     return folds
 
 
@@ -60,25 +58,14 @@ def cross_fit(
     return CrossFit(pooled_pvalues(scores, null[:filled]), scores, patterns)
 
 
-def search_test(
-    z: np.ndarray,
-    shape: tuple[int, ...],
-    nuisance: np.ndarray,
-    start: np.ndarray | None = None,
-    strict: bool = False,
-) -> CrossFit:
-    """Test the strongest outer product of this `shape`, or else the one nearest to `start`."""
-    # Clip each feature's two extremes, or the search would lock on to one outlying sample.
-    ordered = np.sort(z, axis=1)
-    clipped = adjusted(np.clip(z, ordered[:, 1:2], ordered[:, -2:-1]), nuisance)
-    clipped /= np.sqrt(np.mean(np.vecdot(clipped, clipped)) / degrees_of_freedom(nuisance)) or 1
-    tensor = clipped.reshape(-1, *(size for size in shape if size > 1))
-
-    folds = deal_folds(z)
-    fit = cross_fit(z, folds, strongest_patterns(tensor, folds, nuisance, start, strict), nuisance)
+def search_test(z: np.ndarray, shape: tuple[int, ...]) -> CrossFit:
+    """Test the strongest outer product of this `shape`."""
+    nothing, folds = no_basis(z.shape[1]), deal_folds(z)
+    tensor = searchable(z, shape, nothing)
+    fit = cross_fit(z, folds, strongest_patterns(tensor, folds, nothing), nothing)
     common = fit.patterns[fit.commonest()]
-    if start is None and fit.strays_from(common):
-        return cross_fit(z, folds, strongest_patterns(tensor, folds, nuisance, common), nuisance)
+    if fit.strays_from(common):
+        return cross_fit(z, folds, strongest_patterns(tensor, folds, nothing, common), nothing)
     return fit
 
 

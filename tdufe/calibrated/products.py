@@ -5,7 +5,7 @@ The patterns were adjusted for a basis `nuisance`, so only that much of a produc
 
 import numpy as np
 
-from tdufe.method.patterns import unit_length
+from tdufe.method.patterns import degrees_of_freedom, unit_length
 
 
 def outer(vectors: list[np.ndarray]) -> np.ndarray:
@@ -50,3 +50,19 @@ def refit(targets: np.ndarray, vectors: list[np.ndarray], nuisance: np.ndarray) 
         vector += (hidden @ np.linalg.solve(visible, hidden.mT @ vector[..., None]))[..., 0]
         vectors[axis] = unit_length(vector)
     return vectors
+
+
+def misfit(
+    sums: np.ndarray,
+    products: np.ndarray,
+    variances: np.ndarray,
+    shape: tuple[int, ...],
+    nuisance: np.ndarray,
+) -> np.ndarray:
+    """Return what adjusted `products` of length 1 leave of `sums` of features, over their noise.
+
+    It is about 1 or less if the features really follow a product.
+    """
+    room = degrees_of_freedom(nuisance) - (sum(shape) - len(shape) + 1)
+    left = np.vecdot(sums, sums) - np.vecdot(sums, products) ** 2
+    return left / (variances * room + 1e-300) if room > 0 else np.full(np.shape(left), np.inf)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tdufe.calibrated.products import outer, rank_one, refit
-from tdufe.method.patterns import adjusted, no_basis, unit_length
+from tdufe.calibrated.products import misfit, outer, rank_one, refit
+from tdufe.method.patterns import adjusted, degrees_of_freedom, unit_length
 
 # (starts kept for each fold, EM steps): most starts are hopeless after a step or two.
 _SCHEDULE = ((32, 3), (6, 4), (1, 12))
@@ -32,6 +32,14 @@ class _Fits:
         return _Fits(vectors, self.share[keep], self.gain[keep], self.evidence[keep])
 
 
+def searchable(z: np.ndarray, shape: tuple[int, ...], nuisance: np.ndarray) -> np.ndarray:
+    """Clip each feature's two extremes, or the search would lock on to one outlying sample."""
+    ordered = np.sort(z, axis=1)
+    clipped = adjusted(np.clip(z, ordered[:, 1:2], ordered[:, -2:-1]), nuisance)
+    clipped /= np.sqrt(np.mean(np.vecdot(clipped, clipped)) / degrees_of_freedom(nuisance)) or 1
+    return clipped.reshape(-1, *(size for size in shape if size > 1))
+
+
 def strongest_patterns(
     z: np.ndarray,
     folds: np.ndarray,
@@ -48,7 +56,7 @@ def strongest_patterns(
     n_folds = folds.max() + 1
     members = [z[folds == fold].reshape(-1, z[0].size) for fold in range(n_folds)]
     if start is None:
-        starts = _starts(z, folds, members)
+        starts = _starts(z, folds, members, nuisance)
     else:
         starts = np.broadcast_to(start, (n_folds, 1, start.size))
     vectors = rank_one(starts.reshape(*starts.shape[:2], *z.shape[1:]), z.ndim - 1, nuisance)
@@ -61,13 +69,15 @@ def strongest_patterns(
     return outer(fits.vectors)[:, 0]
 
 
-def _starts(z: np.ndarray, folds: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
+def _starts(
+    z: np.ndarray, folds: np.ndarray, members: list[np.ndarray], nuisance: np.ndarray
+) -> np.ndarray:
     """For each fold: the others' leading pattern, and those of them that look most rank-one."""
     flat = z.reshape(len(z), -1)
     step = 1 + _BLOCK_VALUES // flat.shape[1]
-    strength, nothing = np.empty(len(z)), no_basis(flat.shape[1])
+    strength = np.empty(len(z))
     for i in range(0, len(z), step):
-        nearest = _patterns(rank_one(z[i : i + step], z.ndim - 1, nothing), nothing)
+        nearest = _patterns(rank_one(z[i : i + step], z.ndim - 1, nuisance), nuisance)
         strength[i : i + step] = np.abs(np.vecdot(flat[i : i + step], nearest))
     order = np.argsort(-strength)
     count = min(_SCHEDULE[0][0] - 1, len(z) - max(map(len, members)))
@@ -82,30 +92,42 @@ def _starts(z: np.ndarray, folds: np.ndarray, members: list[np.ndarray]) -> np.n
 def _em_step(fits: _Fits, members: list[np.ndarray], nuisance: np.ndarray, strict: bool) -> _Fits:
     shape = tuple(vector.shape[-1] for vector in fits.vectors)
     patterns = _patterns(fits.vectors, nuisance)
-    n_folds, n_starts, n_samples = patterns.shape
-    slope = (fits.gain / (1 + fits.gain) / 2).reshape(-1, 1)
-    log_odds = (np.log(fits.share / (1 - fits.share)) - np.log1p(fits.gain) / 2).reshape(-1, 1)
+    n_folds, n_starts, _ = patterns.shape
+    slope = fits.gain / (1 + fits.gain) / 2
+    log_odds = np.log(fits.share / (1 - fits.share)) - np.log1p(fits.gain) / 2
+    flat, slope, log_odds = (
+        each.reshape(n_folds * n_starts, -1).astype(members[0].dtype)
+        for each in (patterns, slope, log_odds)
+    )
     pull = np.zeros_like(patterns)
-    totals = np.zeros((2, n_folds, n_starts))
+    totals = np.zeros((3, n_folds, n_starts))
     step = max(256, _BLOCK_VALUES // (n_folds * n_starts))
     for fold, features in enumerate(members):
         others = (np.arange(n_folds) != fold)[:, None]
         for i in range(0, len(features), step):
             block = features[i : i + step]
-            scores = patterns.reshape(-1, n_samples) @ block.T
+            scores = flat @ block.T
             odds = np.exp(np.minimum(slope * scores * scores + log_odds, 60))
             loaded = odds / (1 + odds)
-            sums = np.stack([loaded.sum(axis=1), np.log(1 + odds).sum(axis=1)])
+            weights = loaded * scores
+            sums = np.stack(
+                [loaded.sum(axis=1), np.log(1 + odds).sum(axis=1), np.vecdot(weights, weights)]
+            )
             totals += others * sums.reshape(totals.shape)
-            pull += others[..., None] * ((loaded * scores) @ block).reshape(pull.shape)
+            pull += others[..., None] * (weights @ block).reshape(pull.shape)
     sizes = np.array([[len(features)] for features in members])
     n_used = sizes.sum() - sizes
     n_loaded = np.maximum(totals[0], 1e-3)
+    vectors = refit(pull.reshape(n_folds, n_starts, *shape), fits.vectors, nuisance)
+    evidence = totals[1] + n_used * np.log1p(-fits.share)
+    if strict:
+        misfits = misfit(pull, _patterns(vectors, nuisance), totals[2], shape, nuisance)
+        evidence /= np.clip(misfits / 1.5, 1, 100) ** 2  # chance alone reaches about 1.5
     return _Fits(
-        refit(pull.reshape(n_folds, n_starts, *shape), fits.vectors, nuisance),
+        vectors,
         share=np.clip(n_loaded / n_used, 0.5 / n_used, 0.9),
         gain=np.maximum(np.vecdot(pull, patterns) / n_loaded - 1, 1),
-        evidence=totals[1] + n_used * np.log1p(-fits.share),
+        evidence=evidence,
     )
 
 

@@ -3,15 +3,25 @@
 import numpy as np
 
 from tdufe.method.patterns import adjusted, degrees_of_freedom
+from tdufe.method.regression import sums_of_squares
 from tdufe.method.shrinkage import shrunk_variances
 
 
 def standardised(matrix: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
     """Adjust each feature for `nuisance`, and divide it by its shrunk SD."""
     z = adjusted(matrix, nuisance)
-    variances, _ = shrunk_variances(np.vecdot(z, z), degrees_of_freedom(nuisance))
-    z /= np.sqrt(np.maximum(variances, 1e-300))[:, None]
+    z /= shrunk_sd(np.vecdot(z, z), nuisance)[:, None]
     return z
+
+
+def noise_sd(rows: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
+    """Return a column with the SD by which `standardised` divides each of the centred `rows`."""
+    return shrunk_sd(sums_of_squares(rows, nuisance)[1], nuisance)[:, None]
+
+
+def shrunk_sd(squares: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
+    variances, _ = shrunk_variances(squares, degrees_of_freedom(nuisance))
+    return np.sqrt(np.maximum(variances, 1e-300))
 
 
 def levelled(matrix: np.ndarray, nuisance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

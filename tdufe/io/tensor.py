@@ -65,14 +65,18 @@ def read_tensor(
         raise ValueError("encoding must be one name, or two: the table's and the sheet's.")
     sheet = read_sheet(_path_or_frame(samples, factors), factors, encodings[1])
     order, axes = _lay_out(sheet, factors)
+    # Effects are measured from the first level, which must not change when samples are left out.
+    levels = {name: {"levels": column.unique().tolist()} for name, column in sheet.items()}
     sheet = sheet.iloc[order]
     content = read_table(_path_or_frame(table, sheet.index), sheet.index, encodings[0])
 
-    dims, shape = list(axes), [len(levels) for levels in axes.values()]
-    coords: dict[str, object] = {"feature": content.features, **axes}
+    dims, shape = list(axes), [len(axis) for axis in axes.values()]
+    coords: dict[str, object] = {"feature": content.features}
+    coords |= {dim: (dim, axis, levels.get(dim)) for dim, axis in axes.items()}
     coords["sample"] = (dims, sheet.index.to_numpy(str).reshape(shape))
     for name, column in sheet.drop(columns=factors).items():
-        coords[_unused(name, coords, "sheet_")] = (dims, column.to_numpy(str).reshape(shape))
+        values = column.to_numpy(str).reshape(shape)
+        coords[_unused(name, coords, "sheet_")] = (dims, values, levels[name])
     for name, text in content.annotations:
         coords[_unused(name, coords, "table_")] = ("feature", text)
     attrs = {"ignored_columns": content.ignored_columns, "ignored_rows": content.ignored_rows}

@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.special import fdtrc, stdtr
 
-from tdufe.method.patterns import adjusted, degrees_of_freedom
 from tdufe.method.shrinkage import shrunk_variances
 
 
@@ -16,17 +15,14 @@ def sums_of_squares(rows: np.ndarray, directions: np.ndarray) -> tuple[np.ndarra
 
 
 def f_test(
-    matrix: np.ndarray, directions: np.ndarray, nuisance: np.ndarray, moderated: bool
+    explained: np.ndarray, residual: np.ndarray, df_model: int, df_residual: int, moderated: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
     """Return each feature's P-value, F and variance of noise, and the df of those variances."""
-    df_model = directions.shape[1]
-    df_residual = degrees_of_freedom(nuisance) - df_model
-    explained, residual = sums_of_squares(adjusted(matrix, nuisance), directions)
     variances, df = residual / df_residual, float(df_residual)
     if moderated:
         variances, df = shrunk_variances(residual, df_residual)
     if moderated and df_model == 1:
-        df = min(df, df_residual * len(matrix))  # all that there are, as in limma's t test
+        df = min(df, df_residual * len(residual))  # all that there are, as in limma's t test
     with np.errstate(divide="ignore", invalid="ignore"):
         f_values = explained / df_model / variances
     return fdtrc(df_model, df, f_values), f_values, variances, df

@@ -2,6 +2,7 @@
 
 from tdufe.plot.components import core, core_slice, feature_vector, sample_vector
 from tdufe.plot.outcomes import comparison, confusion
+from tdufe.plot.overview import patterns
 from tdufe.plot.pvalues import bh_line, pvalue_histogram, qq, sd_scan
 from tdufe.plot.samples import heatmap, pattern
 
@@ -14,6 +15,7 @@ __all__ = [
     "feature_vector",
     "heatmap",
     "pattern",
+    "patterns",
     "pvalue_histogram",
     "qq",
     "sample_vector",

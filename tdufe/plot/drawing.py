@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8C8C8C"
+PALETTE = (BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "black")
 _JAPANESE_FONTS = ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "IPAexGothic")
 _MOST_TICKS = 50
 
@@ -34,8 +35,8 @@ def _japanese_font() -> list[str]:
     return [name for name in _JAPANESE_FONTS if name in installed][:1]
 
 
-def name_ticks(axis: Axis, names: Iterable, title: str) -> None:
-    """Write names at 0, 1, 2, …, thinned and turned so that they do not collide."""
+def name_ticks(axis: Axis, names: Iterable, title: str, at: np.ndarray | None = None) -> None:
+    """Write names `at` 0, 1, 2, …, thinned and turned so that they do not collide."""
     texts = [str(name) for name in names]
     step = -(-len(texts) // _MOST_TICKS)
     style = literal()
@@ -43,7 +44,7 @@ def name_ticks(axis: Axis, names: Iterable, title: str) -> None:
         style["fontsize"] = 7.5
     if axis.axis_name == "x" and len(texts) * max(map(len, texts)) > 26:  # type: ignore[attr-defined]
         style |= {"rotation": 90} if len(texts) > 10 else {"rotation": 35, "ha": "right"}
-    axis.set_ticks(range(0, len(texts), step), texts[::step], **style)
+    axis.set_ticks(range(0, len(texts), step) if at is None else at[::step], texts[::step], **style)
     axis.set_label_text(title, **literal())
 
 

@@ -13,7 +13,7 @@ SHEET = pd.DataFrame(
     {
         "sample": [f"s{n}" for n in range(24)],
         "cond": ["wild", "mutant"] * 12,
-        "hours": [24, 24, 0, 0, 6, 6] * 4,
+        "hours": [0, 0, 24, 24, 6, 6] * 4,
         "age": np.random.default_rng(0).permutation(np.arange(30, 78, 2)),
         "patient": np.repeat(np.arange(12), 2),
     }
