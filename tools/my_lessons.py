@@ -7,6 +7,7 @@ python tools/my_lessons.py formgrader        open nbgrader's page for marking th
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -115,7 +116,7 @@ def launch(page: str, options: list[str]) -> None:
 
 
 def first_page(options: list[str]) -> str:
-    if any("root_dir" in option for option in options):  # a folder of student copies
+    if re.search("root_dir|notebook.dir", " ".join(options)):  # a folder of student copies
         return f"/lab/tree/{ORIGINALS.name}/{lessons()[0].name}"
     # News in the terminal alone would be buried under Jupyter's log.
     return f"/lab/tree/{MINE.name}/{NEWS.name if announce() else lessons()[0].name}"

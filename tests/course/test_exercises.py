@@ -18,10 +18,13 @@ from lesson_kernel import (
     solved,
     text_of,
 )
+from nbformat.v4 import new_code_cell, new_output
 
 from tdufe.course import check
 from tdufe.course.exercises import KEYS
 
+HELPER = str(Path(__file__).with_name("lesson_state.py"))
+LOAD_HELPER = f"_state = __import__('runpy').run_path({HELPER!r})"
 HAVOC = """%%exercise
 import matplotlib, numpy
 
@@ -36,9 +39,10 @@ def _wreck(value, depth=3):
             _wreck(item, depth - 1)
         if not isinstance(value, tuple):
             value.clear()
-    elif type(value).__module__.startswith("pandas") and hasattr(value, "drop_duplicates"):
-        if hasattr(value, "iloc"):
-            value.drop(value.index, inplace=True)
+    elif type(value).__name__ in ("DataFrame", "Series"):
+        for column in set(getattr(value, "columns", [])):
+            value[column] = 0
+        value.index = [0] * len(value)
     elif type(value).__name__ == "DataArray":
         _wreck(value.values)
     elif depth and type(value).__module__.startswith("tdufe") and not callable(value):
@@ -78,16 +82,57 @@ def try_exercise(run, path, cells, place):
     assert run(HAVOC) == "wrecked\n"
 
 
+def state(run, names):
+    return run(f"print([_state['digest'](globals()[name]) for name in {names}])")
+
+
+def run_and_rerun(run, cell):
+    """Run a cell, and again if it changed what it reads. Return a check of a later rerun."""
+    names = run(f"print(_state['inputs']({cell.source!r}, globals()))").strip()
+    before = state(run, names)
+    assert run(cell.source) == text_of(cell.outputs), cell.source
+    first_time = text_of(cell.outputs), run.pictures
+    after = state(run, names)
+    if after != before:
+        again = run(cell.source), run.pictures
+        assert (again, state(run, names)) == (first_time, after), f"Run twice:\n{cell.source}"
+
+    def rerun_later():
+        if state(run, names) != after:  # or else it could only do the same again
+            again = run(f"%%exercise\n{cell.source}"), run.pictures
+            assert again == first_time, f"Run again at the lesson's end:\n{cell.source}"
+
+    return rerun_later
+
+
 @each_lesson
-def test_answers_are_judged_and_change_no_other_cell(path, tmp_path):
-    cells = cells_of(path)
+def test_answers_are_judged_and_no_answer_or_rerun_does_harm(path, tmp_path):
+    cells, reruns = cells_of(path), []
     with kernel_in(tmp_path) as run:
+        run(LOAD_HELPER)
         for place, cell in enumerate(cells):
             if has_tag(cell, "exercise"):
-                assert cell.source.startswith("%%exercise\n"), cell.source
                 try_exercise(run, path, cells, place)
-            if cell.cell_type == "code":
-                assert run(cell.source) == text_of(cell.outputs), cell.source
+            elif cell.cell_type == "code":
+                reruns.append(run_and_rerun(run, cell))
+        for rerun in reruns:
+            rerun()
+        for place, cell in enumerate(cells):
+            if has_tag(cell, "exercise"):
+                assert "✓ Right." in run(solved(cells, place)), number_of(cell)
+
+
+def test_harmful_reruns_are_noticed(tmp_path):
+    with kernel_in(tmp_path) as run:
+        run(f"{LOAD_HELPER}\nimport numpy as np, tdufe.course\nx, n = np.zeros(3), 1")
+        with pytest.raises(AssertionError, match="Run twice"):
+            run_and_rerun(run, new_code_cell("x[:2] += 2"))
+        rerun = run_and_rerun(
+            run, new_code_cell("print(n)", outputs=[new_output("stream", text="1\n")])
+        )
+        run("n = 2")
+        with pytest.raises(AssertionError, match="lesson's end"):
+            rerun()
 
 
 def test_every_key_has_one_exercise():
