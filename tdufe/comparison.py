@@ -2,27 +2,26 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from tdufe._input.checks import require_choice, require_fdr
-from tdufe._input.design import MODELS
+from tdufe._input.design import MODELS, Design
+from tdufe._input.labels import Labels
+from tdufe._input.values import Values
 from tdufe._progress import progress
 from tdufe.data.simulation import Simulation
-from tdufe.regression import categorical_regression
-from tdufe.results import Selection, benjamini_hochberg
-from tdufe.selection import METHODS, select
+from tdufe.method import article
+from tdufe.regression import regress
+from tdufe.results import Selection, benjamini_hochberg, scattered
+from tdufe.selection import METHODS, outliers, select
 
 Method = Callable[[np.ndarray], Any]
 
-_NAMED: dict[str, Method] = {
-    **{name: partial(select, method=name) for name in METHODS},
-    **{name: partial(categorical_regression, design=name) for name in MODELS},
-    "moderated": partial(categorical_regression, design="two_group", moderated=True),
-}
+_NAMES = (*METHODS, *MODELS, "moderated")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +77,7 @@ def compare(
     {'article': 8.03, 'additive': 1.55}
     """
     require_fdr(fdr)
-    functions = _functions(methods)
+    methods = _by_name(methods)
     if not isinstance(simulations, Iterable):
         simulations = [simulations]
     rows = []
@@ -89,8 +88,8 @@ def compare(
                 "Each simulation needs x, and a truth that is a boolean mask of the features. "
                 "Pass results of tdufe.simulate, or tdufe.Simulation(x, truth)."
             )
-        for name, function in functions.items():
-            selected = _qvalues(name, function(sim.x), len(truth)) < fdr
+        for name, method in methods.items():
+            selected = _qvalues(name, method, sim.x) < fdr
             tn, fp, fn, tp = np.bincount(2 * truth + selected, minlength=4).tolist()
             rows.append((run, name, tp, fp, fn, tn, fp / max(1, tp + fp)))
     if not rows:
@@ -104,28 +103,40 @@ def compare(
     return Comparison(runs, by_method.mean().join(errors))
 
 
-def _functions(methods: Sequence[str] | Mapping[str, Method | str]) -> dict[str, Method]:
+def _by_name(methods: Sequence[str] | Mapping[str, Method | str]) -> Mapping[str, Method | str]:
     if not isinstance(methods, Mapping):
         listed = [methods] if isinstance(methods, str) or callable(methods) else list(methods)
         methods = {getattr(method, "__name__", str(method)): method for method in listed}
         if len(methods) < len(listed):
             raise ValueError("Two methods share a name. Pass a dict from names to methods.")
-    functions: dict[str, Method] = {}
-    for name, method in methods.items():
-        if callable(method):
-            functions[name] = partial(_on_a_copy, method)
-        else:
-            require_choice(method, "method", _NAMED)
-            functions[name] = _NAMED[method]
-    return functions
+    for method in methods.values():
+        if not callable(method):
+            require_choice(method, "method", _NAMES)
+    return methods
 
 
-def _on_a_copy(method: Method, x: np.ndarray) -> Any:
-    # A learner's function may centre x in place, which must not reach the next method.
-    return method(x.copy())
+def _qvalues(name: str, method: Method | str, x: np.ndarray) -> np.ndarray:
+    if callable(method):
+        # A learner's function may centre x in place, which must not reach the next method.
+        return _checked_qvalues(name, method(x.copy()), len(x))
+    if method == "calibrated":
+        return select(x).qvalues
+    # The quick tests take less time than describing their results would.
+    data = Values.of(x, "error")
+    if method in METHODS:
+        outcome, _ = outliers(data, article.feature_vector(data.x, None)[1], method)
+    else:
+        model = _model("two_group" if method == "moderated" else method, data.x.shape)
+        outcome, _ = regress(data, model, moderated=method == "moderated")
+    return scattered(article.benjamini_hochberg(outcome.pvalues), outcome.tested, 1.0)
 
 
-def _qvalues(name: str, result: Any, n_features: int) -> np.ndarray:
+@lru_cache(maxsize=8)
+def _model(name: str, shape: tuple[int, ...]) -> Design:
+    return Design.of(Labels.of(None, shape), name, None, None, None)
+
+
+def _checked_qvalues(name: str, result: Any, n_features: int) -> np.ndarray:
     if isinstance(result, Selection) and len(result.pvalues) == n_features:
         return result.qvalues
     result = np.asarray(getattr(result, "pvalues", result))

@@ -95,7 +95,7 @@ def find_patterns(x: Tensor, *, fdr: float = 0.05, missing: str = "error") -> Pa
     2 patterns in 1,000 features × 36 samples (6 j × 6 k), with features selected at FDR 0.05
      pattern selected variance follows pvalue
            0      745    53.1%       k  0.001
-           1        9     1.7%    none  1.000
+           1        9     1.7%    none  0.897
     Columns tried: j, k
     """
     require_fdr(fdr)

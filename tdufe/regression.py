@@ -67,7 +67,18 @@ def categorical_regression(
         )
     if moderated is None:
         moderated = bool(min_effect) or any(variable.effects for variable in model.tested)
+    outcome, df = regress(data, model, moderated, min_effect)
+    method = f"{'moderated ' * moderated}regression on {model}, F({df_model}, {_rounded(df)})"
+    if min_effect:
+        method += f", for effects above {min_effect:g}"
+    return design_selection(data, method, fdr, outcome, model)
 
+
+def regress(
+    data: Values, model: Design, moderated: bool, min_effect: float = 0.0
+) -> tuple[Outcome, float]:
+    """Test every feature that varies; also return the degrees of freedom of the noise."""
+    df_model = model.directions.shape[1]
     tested = data.varying(model.nuisance, at_least=0)
     # As in limma, a few constant features inform the prior; they arise from ties. Many are padding.
     fitted = tested if tested.mean() < 0.9 else np.ones(len(tested), dtype=bool)
@@ -75,14 +86,11 @@ def categorical_regression(
     squares = sums_of_squares(adjusted(matrix, model.nuisance), model.directions)
     df_residual = degrees_of_freedom(model.nuisance) - df_model
     pvalues, f_values, variances, df = f_test(*squares, df_model, df_residual, moderated)
-    method = f"{'moderated ' * moderated}regression on {model}, F({df_model}, {_rounded(df)})"
     if min_effect:
         weights = model.estimable()[1][0]
         errors = np.sqrt(variances * (weights @ weights))
         pvalues = threshold_pvalues(matrix @ weights, errors, df, min_effect / data.unit)
-        method += f", for effects above {min_effect:g}"
-    outcome = Outcome(tested, pvalues[tested[fitted]], f_values[tested[fitted]], [])
-    return design_selection(data, method, fdr, outcome, model)
+    return Outcome(tested, pvalues[tested[fitted]], f_values[tested[fitted]], []), df
 
 
 def _rounded(df: float) -> str:

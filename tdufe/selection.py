@@ -101,7 +101,7 @@ def select(
         design = Design.of(data.labels, terms, adjust_for, reference, treat_as, pattern is None)
         if method == "calibrated":
             return _select_design(data, design, fdr)
-        outcome, scan = _outliers(data, data.matrix @ design.directions[:, 0], method)
+        outcome, scan = outliers(data, data.matrix @ design.directions[:, 0], method)
         outcome = replace(outcome, sizes=outcome.sizes**2)
         return design_selection(data, f"{method}, on {design}", fdr, outcome, design, scan=scan)
     if any(option is not None for option in (adjust_for, reference, treat_as)):
@@ -122,7 +122,7 @@ def select(
     return pattern_selection(data, source, fdr, outcome, fit.agreed())
 
 
-def _outliers(data: Values, loadings: np.ndarray, method: str) -> tuple[Outcome, SdScan | None]:
+def outliers(data: Values, loadings: np.ndarray, method: str) -> tuple[Outcome, SdScan | None]:
     """Judge loadings by the article's SD or by the optimised one, and return the latter's scan."""
     tested = data.varying()
     loadings = loadings[tested]
@@ -138,7 +138,7 @@ def outlier_selection(
     data: Values, source: str, fdr: float, loadings: np.ndarray, pattern: np.ndarray, method: str
 ) -> Selection:
     """Select the outlying `loadings`, which measure `pattern`."""
-    outcome, scan = _outliers(data, loadings, method)
+    outcome, scan = outliers(data, loadings, method)
     if is_baseline(pattern):
         outcome.notes.append(
             "This component is only the baseline: it ranks features by their mean."

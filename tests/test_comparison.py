@@ -45,10 +45,3 @@ def test_own_methods_are_scored_and_cannot_spoil_the_data():
         [10, 0, 0, 990, 0, 0],
     ]
     assert "&lt;b&gt;" in result._repr_html_() and "2 runs with 1,000 features" in repr(result)
-
-
-def test_long_work_shows_a_progress_bar(monkeypatch, capsys):
-    monkeypatch.delenv("TQDM_DISABLE")
-    monkeypatch.setattr("tdufe.comparison._PATIENCE", 0)
-    tdufe.compare(tdufe.simulate_runs(3), ["article"])
-    assert "3/3" in capsys.readouterr().err

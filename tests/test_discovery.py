@@ -135,6 +135,7 @@ def test_no_pattern_says_so():
     assert "No pattern stands out" in repr(found) and found.to_frame().empty
 
 
+@pytest.mark.filterwarnings("error")
 @settings(max_examples=30)
 @given(st.integers(3, 80), array_shapes(min_dims=1, max_dims=3, max_side=5), st.integers(0, 3))
 def test_small_tied_and_exact_input(n_features, shape, rank):

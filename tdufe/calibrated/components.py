@@ -3,8 +3,6 @@
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
 
-from tdufe.method.hosvd import unfold
-
 # A refitted vector may change places with its neighbours, so this many later ones are kept.
 SPARE_VECTORS = 3
 
@@ -23,8 +21,9 @@ def refitted_vectors(
 ) -> np.ndarray:
     """Return an axis's vectors, to a little past `index`, without each fold. `vectors` is all."""
     # On its own vectors the Gram matrix is diagonal, and each fold is a small part of it.
-    parts = [vectors.T @ unfold(x[folds == fold], axis) for fold in range(folds.max() + 1)]
-    gram = np.diag(np.sum(np.square(vectors.T @ unfold(x, axis)), axis=1))
+    scores = np.moveaxis(x, axis, -1) @ vectors
+    gram = np.diag(np.sum(scores**2, axis=tuple(range(x.ndim - 1))))
+    parts = (scores[folds == fold].reshape(-1, len(gram)) for fold in range(folds.max() + 1))
     count = index + 1 + SPARE_VECTORS
-    refitted = [leading_vectors(aslinearoperator(gram - part @ part.T), count) for part in parts]
+    refitted = [leading_vectors(aslinearoperator(gram - part.T @ part), count) for part in parts]
     return np.stack(refitted) @ vectors.T

@@ -41,7 +41,8 @@ def refitted(rows: np.ndarray, one: Found, others: np.ndarray, shape: tuple[int,
         total = (weights / sd) @ rows
         doubtful = _doubtful(rows[:: 1 + len(rows) // 2000], one.pattern, others)
         free = unit_length(adjusted(total, doubtful))
-        one = replace(one, pattern=free, free=free, is_product=False, share=np.mean(weights != 0))
+        share = max(np.count_nonzero(weights), 1) / len(rows)
+        one = replace(one, pattern=free, free=free, is_product=False, share=share)
         if len(shape) > 1:
             product = unit_length(centred(_product(free, shape, doubtful)))
             own = unit_length(adjusted(product, others))

@@ -21,7 +21,7 @@ def noise_sd(rows: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
 
 def shrunk_sd(squares: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
     variances, _ = shrunk_variances(squares, degrees_of_freedom(nuisance))
-    return np.sqrt(np.maximum(variances, 1e-300))
+    return np.sqrt(np.where(variances > 0, variances, 1))
 
 
 def levelled(matrix: np.ndarray, nuisance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -33,10 +33,9 @@ def compressed_hosvd(x: np.ndarray, ranks: Sequence[int]) -> tuple[np.ndarray, l
     if is_tall:
         sizes, right = _spectrum(x, max(ranks[0], x[0].size - 1))
         small = (right * sizes).T.reshape(-1, *x.shape[1:])
-        core, vectors = hosvd(small, ranks)
     else:
         small = np.asarray(x, dtype=float)
-        core, vectors = hosvd(small, ranks, _left_vectors)
+    core, vectors = hosvd(small, ranks, _left_vectors)
 
     patterns = small.reshape(len(small), -1).T @ vectors[0]
     signs = [orientation(matrix) for matrix in (patterns, *vectors[1:])]
