@@ -1,74 +1,267 @@
-"""Lesson 11 on other designs, with only the paths and the factors changed."""
+"""Lesson 11 on other experiments, with nothing changed but its settings."""
 
-from itertools import product
 from pathlib import Path
 
 import matplotlib
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from lesson_kernel import ROOT, cells_of, has_tag
 from matplotlib import pyplot as plt
 
-TEMPLATE = Path(__file__).parents[2] / "notebooks" / "11_your_own_data.ipynb"
+import tdufe
+from tdufe.course import template
+
+CELLS = cells_of(ROOT / "notebooks" / "11_your_own_data.ipynb")
+NAMES = [f"{n:03}" for n in range(300)]
+PLANTED = NAMES[:30]
 pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 
 
-def run_template(factors, equal_groups=True):
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     matplotlib.use("agg")
-    namespace = {}
     with matplotlib.rc_context():
-        for cell in nbformat.read(TEMPLATE, 4).cells:
-            if cell.cell_type == "code":
-                exec(cell.source, namespace)
-                namespace |= {"TABLE": "table.csv", "SAMPLES": "sheet.csv", "FACTORS": factors}
-                namespace["EQUAL_GROUPS"] = equal_groups
+        yield
     plt.close("all")
 
 
-def write_files(n_samples, kind, effect=3):
-    design = list(product(["r1", "r2"], ["x", "y"], ["$a^$", "b"], ["off", "on"]))[:n_samples]
-    sheet = pd.DataFrame(
-        design, [f"s{n}" for n in range(n_samples)], ["run", "site", "line", "drug"]
-    )
+def run(factors, values="logarithms", **settings):
+    """Run every cell, and return the lesson's variables."""
+    files = {"TABLE": "table.csv", "SAMPLES": "sheet.csv", "NAMES": None}
+    variables = {}
+    for cell in CELLS:
+        if cell.cell_type == "code":
+            exec(cell.source, variables)
+        if has_tag(cell, "settings"):
+            variables |= files | {"FACTORS": factors, "VALUES": values} | settings
+    return variables
+
+
+def sheet_of(**columns):
+    sheet = pd.DataFrame(columns)
+    return sheet.set_axis([f"s{n}" for n in sheet.index]).rename_axis("sample")
+
+
+def two_groups(off=5, on=5, **columns):
+    return sheet_of(drug=["off"] * off + ["on"] * on, **columns)
+
+
+def logs_with(pattern, other=0):
+    """The planted features rise and fall with `pattern`, and the next 60 with `other`."""
     rng = np.random.default_rng(0)
-    logs = rng.normal(8, 1, (400, 1)) + rng.normal(0, 0.3, (400, n_samples))
-    logs[:20] += effect * (sheet.drug == "on").to_numpy() * np.tile([[1], [-1]], (10, 1))
-    if kind == "counts":
-        values = rng.poisson(2**logs * rng.uniform(1, 2, n_samples))
-    else:
-        values = logs
-        values[-1, 0] = np.nan
-    sheet.to_csv("sheet.csv", index_label="sample")
-    pd.DataFrame(values, [f"{n:03}" for n in range(400)], sheet.index).to_csv("table.csv")
+    logs = rng.normal(10, 1, (300, 1)) + rng.normal(0, 0.3, (300, len(pattern)))
+    logs[:30] += np.outer([3, -3] * 15, pattern)
+    logs[30:90] += np.outer([3, -3] * 30, other)
+    return logs
+
+
+def write(sheet, values, **annotations):
+    sheet.to_csv("sheet.csv")
+    pd.DataFrame(values, NAMES, sheet.index).assign(**annotations).to_csv("table.csv")
+
+
+def saved():
+    (workbook,) = Path("results").glob("*/features.xlsx")
+    sheets = pd.read_excel(workbook, sheet_name=None, dtype={"feature": str, "value": str})
+    return sheets["results"].set_index("feature"), dict(sheets["about"].to_numpy())
+
+
+def assert_planted_are_saved(lesson):
+    features, _ = saved()
+    assert features.selected[PLANTED].all() and features.selected.sum() <= 36
+    assert set(features.index[:30]) == set(PLANTED)
+    assert np.count_nonzero(lesson["lengths"]) <= 3
+
+
+def tick_labels(figure):
+    return {t.get_text() for ax in figure.axes for t in ax.get_xticklabels() + ax.get_yticklabels()}
+
+
+def test_one_factor_as_a_string_with_names_from_any_column(capsys):
+    sheet = two_groups()
+    write(sheet, logs_with(sheet.drug == "on"), Protein=[f"$p^{name}" for name in NAMES])
+    lesson = run("drug", NAMES="protein", REFERENCE="on")
+    assert_planted_are_saved(lesson)
+    features, _ = saved()
+    assert features.effect["000"] == pytest.approx(-3, abs=0.6)
+    assert {"off", "on", features.Protein.iloc[0]} <= tick_labels(lesson["figure"])
+    assert lesson["found"][0].follows == "drug" and len(lesson["lengths"]) == 20
+    folder = capsys.readouterr().out.split("Saved in ")[1].strip()
+    assert folder.startswith("results/table-drug-")
+    files = {file.name for file in Path(folder).glob("[!.]*")}
+    assert files == {"features.xlsx", "features.png", "patterns.xlsx", "patterns.png"}
+
+
+def test_unequal_groups_in_another_case_allow_for_the_other_factors():
+    sheet = two_groups(5, 8, Site=list("aaaab" + "aabbbbbb"))
+    logs = logs_with(sheet.drug == "on", other=sheet.Site == "b")
+    rng = np.random.default_rng(1)
+    write(sheet, rng.poisson(2**logs * rng.uniform(1, 2, 13)))
+    assert_planted_are_saved(run(["site", "DRUG "], "Counts"))
+    _, about = saved()
+    assert about["Allowed for"] == "Site: a (6), b (7)" and "adjusted for Site" in about["Method"]
+    assert about["Question"] == "drug: off (5), on (8)"
+
+
+def test_three_levels_with_a_missing_combination_and_gaps_in_other_columns():
+    sheet = sheet_of(
+        hour=[0, 6, 24] * 4 + [0, 24],
+        donor=list("aaabbbcccdddee"),
+        plate=["p1", "p2"] * 6 + [None, None],
+        remarks=None,
+    )
+    write(sheet, logs_with(sheet.hour == 6))
+    assert_planted_are_saved(run(["donor", "hour"]))
+    features, _ = saved()
+    assert features.loc["000", ["effect_6", "effect_24"]].tolist() == pytest.approx([3, 0], abs=0.6)
 
 
 @pytest.mark.parametrize(
-    ("factors", "n_samples", "kind"),
+    ("ages", "treat_as"), [(range(20, 68, 4), {}), ([20, 40, 60] * 4, {"AGE": "measurement"})]
+)
+def test_a_measurement_gets_a_slope(ages, treat_as):
+    sheet = sheet_of(age=ages, sex=["f", "m"] * 6)
+    write(sheet, logs_with((sheet.age - 40) / 30, other=sheet.sex == "m"))
+    assert_planted_are_saved(run(["sex", "age"], TREAT_AS=treat_as))
+    features, about = saved()
+    assert features.effect["000"] == pytest.approx(0.1, abs=0.02) and "slope" in about["Effect"]
+
+
+@pytest.mark.parametrize("factors", ["line:Drug", ["line", "drug", "line:drug"]])
+def test_an_interaction_leaves_out_the_main_effects(factors):
+    sheet = two_groups(8, 8, line=["wild", "$a^$"] * 8)
+    is_on = sheet.drug == "on"
+    write(sheet, logs_with(is_on & (sheet.line == "wild"), other=is_on))
+    lesson = run(factors)
+    assert_planted_are_saved(lesson)
+    assert "$a^$, on" in tick_labels(lesson["figure"]) and len(lesson["lengths"]) == 20
+    assert "main effects" in saved()[1]["Allowed for"]
+
+
+def test_proteins_that_are_absent_from_one_group_are_found():
+    sheet = two_groups()
+    intensities = 2 ** logs_with(np.zeros(10)) * np.linspace(1, 3, 10)
+    intensities[:30] *= 30
+    intensities[:10, :5], intensities[10:20, :5], intensities[20:30, :5] = np.nan, 0, -4
+    write(sheet, intensities)
+    assert_planted_are_saved(run("drug", "intensities"))
+    features, _ = saved()
+    assert (features.n_filled[PLANTED] == 5).all() and (features.effect[PLANTED] > 0).all()
+
+
+def test_unnormalised_logarithms_with_unknown_gaps():
+    sheet = two_groups()
+    logs = logs_with(sheet.drug == "on") + 2 * (sheet.drug == "on").to_numpy()
+    logs[-3:, 0] = np.nan
+    write(sheet, logs)
+    assert_planted_are_saved(run("drug", GAPS="unknown"))
+    features, about = saved()
+    assert len(features) == 297 and "3 had gaps" in about["Kept"]
+
+
+def test_without_factors_the_first_pattern_is_saved():
+    sheet = two_groups(5, 7)
+    write(sheet[[]], logs_with(sheet.drug == "on"))
+    assert_planted_are_saved(run([]))
+    assert "not run" in saved()[1]["Selected with dealt labels"]
+
+
+@pytest.mark.parametrize("factors", ["drug", []])
+def test_no_pattern_and_nothing_selected(factors):
+    write(two_groups(), logs_with(np.zeros(10)))
+    assert len(run(factors)["found"]) == 0
+    features, _ = saved()
+    assert len(features) == 300 and not features.selected.any()
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
     [
-        (["drug"], 6, "logs"),
-        (["site", "line", "drug"], 16, "counts"),
-        ([], 11, "counts"),
-        (["drug"], 9, "logs"),
+        ({"factors": "dose"}, "FACTORS cannot be 'dose'. It can name 'drug', 'day', 'month'"),
+        ({"factors": ["day", "drug"]}, r"'day' has missing values.*\(s0\)"),
+        ({"factors": ["month", "drug"]}, "collinear"),
+        ({"NAMES": "symbol"}, "NAMES cannot be 'symbol'.*or None"),
+        ({"values": "reads"}, "VALUES cannot be 'reads'"),
+        ({"values": "counts"}, "logarithms already"),
+        ({"REFERENCE": "placebo"}, "no level"),
     ],
 )
-def test_other_designs(factors, n_samples, kind, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write_files(n_samples, kind)
-    run_template(factors, equal_groups=n_samples != 9)
-    saved = pd.read_excel("results/run-001/features.xlsx", dtype={"feature": str})
-    assert set(saved.feature[saved.selected]) >= {f"{n:03}" for n in range(20)}
+def test_a_wrong_setting_is_named_and_nothing_is_saved(settings, message):
+    sheet = two_groups(day=[None] + ["a", "b", "c"] * 3, month=["March"] * 5 + ["June"] * 5)
+    write(sheet, logs_with(sheet.drug == "on"))
+    with pytest.raises(ValueError, match=message):
+        run(**{"factors": "drug"} | settings)
+    assert not Path("results").exists()
 
 
-def test_an_empty_selection_is_saved_and_a_second_run_overwrites_nothing(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write_files(8, "logs", effect=0)
-    mine = Path("results/run-001/features.xlsx")
-    mine.parent.mkdir(parents=True)
-    mine.write_text("my notes")
-    run_template(["line", "drug"])
-    assert mine.read_text() == "my notes"
-    assert {file.name for file in Path("results/run-002").iterdir()} == {
-        "features.xlsx",
-        "figure.png",
-    }
+def test_counts_are_not_taken_for_logarithms():
+    write(two_groups(), np.round(2 ** logs_with(np.zeros(10))))
+    with pytest.raises(ValueError, match="Set it to 'counts'"):
+        run("drug", "logarithms")
+
+
+@pytest.mark.parametrize("values", ["counts", "intensities", "logarithms"])
+def test_a_sample_with_an_empty_column_is_named(values):
+    logs = logs_with(np.zeros(10))
+    logs[:, 3] = np.nan
+    write(two_groups(), logs)
+    with pytest.raises(ValueError, match=r"no values for sample \(s3\).*delete its row"):
+        run("drug", values)
+
+
+def settings_for(sheet, factors, fdr=0.05):
+    write(sheet, logs_with(sheet.drug == "on"))
+    raw = tdufe.read_tensor("table.csv", "sheet.csv", [])
+    return template.Settings(raw, "logarithms", "unknown", factors, None, None, {}, fdr)
+
+
+def sources_of_dealings(settings):
+    """For each dealing, the sample that each place got. The samples must have stayed whole."""
+    x = settings.raw
+    matches = [
+        np.isclose(dealt.values[:, :, None], x.values[:, None]).all(axis=0)
+        for dealt in template.dealt_copies(x, settings)
+    ]
+    assert all((match.sum(axis=0) == 1).all() for match in matches)
+    return np.array([match.argmax(axis=1) for match in matches])
+
+
+def test_four_pairs_are_dealt_in_all_seven_ways_within_their_pairs():
+    sources = sources_of_dealings(
+        settings_for(two_groups(4, 4, pair=list("abcd") * 2), ["pair", "drug"])
+    )
+    assert (sources % 4 == np.arange(8) % 4).all()
+    swaps = {tuple(row ^ row[0]) for row in sources[:, :4] >= 4}
+    assert len(sources) == len(swaps) == 7 and (False,) * 4 not in swaps
+
+
+def test_no_dealing_mostly_repeats_the_real_labels():
+    sources = sources_of_dealings(settings_for(two_groups(2, 8), "drug"))
+    assert len(sources) == 20 and len({frozenset(row[:2]) for row in sources}) == 20
+    assert all(set(row[:2]) != {0, 1} for row in sources)
+    pairs = two_groups(7, 7, pair=list("abcdefg") * 2)
+    n_swapped = np.sum(
+        sources_of_dealings(settings_for(pairs, ["pair", "drug"]))[:, :7] >= 7, axis=1
+    )
+    assert set(n_swapped) <= {2, 3, 4, 5}
+
+
+def test_saving_again_adds_nothing_and_overwrites_nothing():
+    settings, figure = settings_for(two_groups(), "drug"), plt.subplots(layout="constrained")[0]
+
+    def save(number, settings=settings):
+        files = {"list.csv": pd.DataFrame({"value": [number]}), "figure.png": figure}
+        return Path(template.save_results("my data.csv", settings, files))
+
+    folder = save(1)
+    (folder / "list.csv").write_text("my notes")
+    assert save(1) == folder and list(Path("results").iterdir()) == [folder]
+    assert (folder / "list.csv").read_text() == "my notes"
+
+    assert save(2) == save(3) == folder and pd.read_csv(folder / "list.csv").value[0] == 3
+    assert Path(f"{folder}-earlier-1/list.csv").read_text() == "my notes"
+    assert pd.read_csv(f"{folder}-earlier-2/list.csv").value[0] == 2
+    assert save(3, settings_for(two_groups(), "drug", fdr=0.1)) != folder
+    assert save(3, settings_for(two_groups(4, 6), "drug")) != folder

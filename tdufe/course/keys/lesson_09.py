@@ -1,8 +1,11 @@
 """Answer keys for lesson 09."""
 
+from functools import partial
+
 import numpy as np
 
 import tdufe
+from tdufe.course.keys._shared import noise
 from tdufe.course.marking import Choice, Function, Keys, Value
 
 
@@ -49,8 +52,40 @@ def shuffled_genes() -> Choice:
     )
 
 
+def _agreement(change: np.ndarray, length: int, slip: str = "") -> np.ndarray:
+    shares = []
+    for donor, held_out in enumerate(change.T):
+        others = change if slip == "peeks" else np.delete(change, donor, axis=1)
+        means = others.mean(axis=1)
+        sizes = means if slip == "signed" else np.abs(means)
+        sizes = sizes if slip == "unscaled" else sizes / others.std(axis=1)
+        best = np.argsort(sizes if slip == "ascending" else -sizes)[:length]
+        shares.append(np.mean(held_out[best] * means[best] > 0))
+    return np.array(shares)
+
+
+def held_out_donor() -> Function:
+    slips = {
+        "peeks": "The held-out donor helps to choose the list. Leave it out of the mean and SD.",
+        "signed": "This lists only genes that rise. Rank by the absolute value of the mean.",
+        "unscaled": "This ranks by the size of the mean. Divide it by the gene's SD.",
+        "ascending": "These are the weakest genes: np.argsort puts the smallest first.",
+    }
+    return Function(
+        _agreement,
+        [(noise(300, 4) + noise(300, 1), 70), (noise(200, 6) + 0.5 * noise(200, 1), 45)],
+        "Now try it on change, with short lists and long ones.",
+        {text: partial(_agreement, slip=slip) for slip, text in slips.items()}
+        | {
+            "These are counts. Divide by the list's length.": lambda c, n: n * _agreement(c, n),
+            "Return a share for each donor, not their mean.": lambda c, n: _agreement(c, n).mean(),
+        },
+    )
+
+
 KEYS: Keys = {
     "9.1": counts_per_million,
     "9.2": treatment_partner,
     "9.3": shuffled_genes,
+    "9.4": held_out_donor,
 }

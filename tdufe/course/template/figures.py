@@ -1,0 +1,80 @@
+"""Lesson 11's figures, which name and order the samples by their groups."""
+
+import numpy as np
+import xarray as xr
+from matplotlib import pyplot as plt
+from matplotlib.figure import Figure
+
+import tdufe
+from tdufe.course.template.settings import Settings
+from tdufe.method.patterns import centred, unit_length
+from tdufe.plot import drawing
+
+
+def draw_samples(x: xr.DataArray, settings: Settings) -> Figure:
+    """Draw how alike the samples are, and each one's values, with the groups together."""
+    design = settings.design
+    variables = [] if design is None else [*design.tested, *design.others]
+    keys = [each.codes if np.ndim(each.codes) else each.columns[0] for each in variables]
+    x = x[:, np.lexsort([np.arange(x.shape[1]), *keys[::-1]])]
+    columns = [x[name].values for name in ["sample", *settings.columns]]
+    names = [" · ".join([_short(sample), *rest]) for sample, *rest in zip(*columns, strict=True)]
+
+    size = 9.5, 2 + 0.16 * np.clip(len(names), 8, 50)
+    figure, (left, right) = plt.subplots(1, 2, figsize=size, sharey=True, width_ratios=[3, 2])
+    samples = unit_length(centred(centred(x.values).T))
+    likeness = np.ma.masked_array(samples @ samples.T, np.eye(len(names), dtype=bool))
+    drawing.signed_image(left, likeness, "correlation")
+    left.set(title="how alike the samples are", xlabel="the same samples, in that order", xticks=[])
+    right.boxplot(
+        x.values,
+        positions=range(len(names)),
+        orientation="horizontal",
+        showfliers=False,
+        manage_ticks=False,
+    )
+    right.set(title="each sample's values", xlabel="value")
+    drawing.name_ticks(left.yaxis, names, "sample")
+    return figure
+
+
+def draw_patterns(found: tdufe.Patterns, settings: Settings, most: int = 4) -> Figure:
+    """Draw the patterns against the sheet's columns, and then the first few one by one."""
+    shown = found[:most]
+    heights = [max(3, 2 + 0.2 * len(found))] + [2.6] * ((len(shown) + 1) // 2)
+    figure = plt.figure(figsize=(9.5, sum(heights)), layout="constrained")
+    top, *rows = figure.subfigures(len(heights), 1, height_ratios=heights, squeeze=False).flat
+    tdufe.plot.patterns(found, ax=top.subplots())
+    panels = [ax for row in rows for ax in row.subplots(1, 2)]
+    for number, (ax, pattern) in enumerate(zip(panels, shown, strict=False)):
+        tdufe.plot.pattern(pattern, by=pattern.follows or settings.question.get("along"), ax=ax)
+        ax.set_title(f"pattern {number} follows {pattern.follows or 'none'}", **drawing.literal())
+    for ax in panels[len(shown) :]:
+        ax.set_axis_off()
+    return figure
+
+
+def draw_result(
+    x: xr.DataArray, sel: tdufe.Selection, ranking: np.ndarray, settings: Settings
+) -> Figure:
+    """Draw the first feature of the `ranking`, all the P-values, and the first 25 features."""
+    by = settings.question.get("along", sel.follows)
+    figure, axes = plt.subplot_mosaic("AC;BC", figsize=(9.5, 6.5), width_ratios=[2, 3])
+    best = x[ranking[0]]
+    name = best[settings.names or "feature"].item() or best["feature"].item()
+    tdufe.plot.pattern(best.copy(data=centred(best.values)), by=by, ax=axes["A"])
+    axes["A"].set_title(f"the best feature\n{_short(name)}", **drawing.literal())
+    axes["A"].set_ylabel("value − feature's mean")
+    tdufe.plot.pvalue_histogram(sel, ax=axes["B"]).set_title("all P-values")
+
+    top = ranking[:25]
+    tdufe.plot.heatmap(x, top, label=settings.names, by=by, ax=axes["C"])
+    names = [_short(label.get_text()) for label in axes["C"].get_yticklabels()]
+    drawing.name_ticks(axes["C"].yaxis, names, settings.names or "feature")
+    axes["C"].set_title(f"the best {len(top)}, of which {sel.selected[top].sum()} are selected")
+    return figure
+
+
+def _short(text: str) -> str:
+    """Keep both ends of a long name, which would otherwise squeeze the picture out."""
+    return text if len(text) <= 28 else f"{text[:16]}…{text[-11:]}"
