@@ -58,6 +58,8 @@ class Design:
         hold_other_axes: bool = False,
     ) -> "Design":
         kinds = _checked_kinds(treat_as, labels)
+        if isinstance(reference, Mapping):
+            reference = {labels.factor_name(name): level for name, level in reference.items()}
         terms = _terms(design, labels, kinds, reference)
         other_terms = _terms(adjust_for, labels, kinds, None)
         if not terms:
@@ -150,6 +152,7 @@ def _checked_kinds(treat_as: Any, labels: Labels) -> dict[str, str]:
 
 def _terms(given: Any, labels: Labels, kinds: dict, reference: Any) -> list[list[Variable]]:
     """Return the terms asked for: each is one variable, or the several of an interaction."""
+    n_samples = prod(labels.shape[1:])
 
     def reference_of(name: str) -> Any:
         return reference.get(name) if isinstance(reference, Mapping) else reference
@@ -157,7 +160,14 @@ def _terms(given: Any, labels: Labels, kinds: dict, reference: Any) -> list[list
     def by_name(name: str | int) -> Variable:
         name = labels.factor_name(name)
         _require_complete(name, labels.per_sample(name), labels)
-        return named_variable(labels, name, kinds.get(name), reference_of(name))
+        variable = named_variable(labels, name, kinds.get(name), reference_of(name))
+        if name not in (*labels.dims, *kinds) and 2 * len(variable.levels) > n_samples + 2:
+            raise ValueError(
+                f"{name!r} has {len(variable.levels)} different values in {n_samples} samples, so "
+                "it does not form groups, and not all of them are numbers. If it is a measurement, "
+                f"remove its units and typing errors; if not, pass treat_as={{{name!r}: 'groups'}}."
+            )
+        return variable
 
     def term(item: Any) -> list[Variable]:
         if isinstance(item, str) and item not in labels.factor_names():
@@ -174,7 +184,7 @@ def _terms(given: Any, labels: Labels, kinds: dict, reference: Any) -> list[list
 
     if isinstance(given, list | tuple):
         are_terms = all(isinstance(item, str | pd.Series | xr.DataArray) for item in given)
-        if are_terms and len(given) < prod(labels.shape[1:]):
+        if are_terms and len(given) < n_samples:
             return [term(item) for item in given]
     return [] if given is None else [term(given)]
 
@@ -202,7 +212,8 @@ def _by_values(given: Any, name: str, labels: Labels, kind: Any, reference: Any)
     if is_numeric and values.nunique() > 2:
         kind = kind or "measurement"
     order = getattr(given, "attrs", {}).get("levels", ())
-    variable = read_variable(name or "the values given", values, kind, reference, order)
+    unnamed = "the numbers given" if is_numeric else "group"
+    variable = read_variable(name or unnamed, values, kind, reference, order)
     # Without a name, the result describes the samples by their own labels.
     return replace(variable, effects=[]) if is_numeric and not name else variable
 
@@ -230,7 +241,7 @@ def _other_axes(tested: list[Variable], others: list[Variable], labels: Labels) 
         for axis, dim in enumerate(labels.dims[1:], start=1)
         if dim != "replicate" and grid.shape[axis] > 1 and (grid == grid.take([0], axis)).all()
     ]
-    if not held or [[variable.name] for variable in others].count(held):
+    if not held or " × ".join(held) in (variable.name for variable in others):
         return []
     codes = [pd.factorize(labels.per_sample(dim).ravel())[0] for dim in held]
     cells = np.ravel_multi_index(codes, [code.max() + 1 for code in codes])

@@ -89,7 +89,9 @@ def test_numbered_pairs_are_groups_however_many(test):
 def test_an_interaction_is_tested_given_its_main_effects(test, factors):
     mutant, late = SHEET.cond == "mutant", SHEET.hours == 24
     assert test(tensor(3 * mutant + 2 * late, factors), "cond:hours").selected.sum() < 3
-    sel = test(tensor(3 * mutant + 1.5 * (mutant & late), factors), "cond:hours", reference=0)
+    sel = test(
+        tensor(3 * mutant + 1.5 * (mutant & late), factors), "cond:hours", reference={"Hours": 0}
+    )
     assert sel.selected[:20].all()
     np.testing.assert_allclose(sel.effects["mutant:24"][:20], 1.5, atol=0.35)
 
@@ -125,3 +127,10 @@ def test_samples_without_a_level_are_named(test):
 def test_a_name_is_never_run_as_code(test):
     name = "a:b + __import__('os')"
     assert name in test(tensor(0).rename(cond=name), name).method
+
+
+def test_a_measurement_with_a_typing_error_is_not_taken_for_groups(test):
+    x = tensor(0)
+    x["weight"] = "sample", ["71 kg", *(str(60 + n % 17) for n in range(23))]
+    with pytest.raises(ValueError, match="does not form groups.*remove its units"):
+        test(x, "weight")
