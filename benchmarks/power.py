@@ -1,18 +1,17 @@
-"""Recompute the tables of docs/power.md: every method's power and FDR in every scenario.
+"""Recompute the simulated tables of docs/power.md: every method in every scenario.
 
 python benchmarks/power.py
 """
 
-import os
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import Any
 
 import pandas as pd
-from report import store, table, versions
-from threadpoolctl import threadpool_limits
+from report import in_parallel, store, table, versions
 
 import tdufe
+from tdufe.method.patterns import first_block
 
 METHODS = [
     "article",
@@ -44,6 +43,8 @@ SIGNAL: Scenarios = {
     "6 samples, N₁ = 50, μ = 4": {"shape": (6,), "n_signal": 50, "mu": 4},
     "a batch effect of 0.15": {"batch": 0.15},
     "a batch effect of 0.2": {"batch": 0.2},
+    "50 groups, correlated at 0.1": {"groups": 50, "correlation": 0.1},
+    "50 groups, correlated at 0.5": {"groups": 50},
 }
 NOISES: Scenarios = {
     "normal": {},
@@ -51,6 +52,7 @@ NOISES: Scenarios = {
     "heavy-tailed": {"noise": "heavy"},
     "skewed": {"noise": "skewed"},
     "counts": {"noise": "counts"},
+    "50 groups, correlated at 0.5": {"groups": 50},
 }
 NULL: Scenarios = {
     f"{name}, {' × '.join(map(str, shape))} samples": settings | {"n_signal": 0, "shape": shape}
@@ -59,11 +61,11 @@ NULL: Scenarios = {
 }
 
 
-def measure(numbered: tuple[int, dict[str, Any]]) -> pd.DataFrame:
-    seed, settings = numbered
-    n_runs = 200 if settings.get("n_features", 0) > 1000 else 1000
-    with threadpool_limits(1):
-        return tdufe.compare(tdufe.simulate_runs(n_runs, seed, **settings), METHODS).summary
+def measure(seed: int, settings: dict[str, Any]) -> pd.DataFrame:
+    n_runs = 100 if settings.get("n_features", 0) > 1000 else 500
+    block = first_block(settings.get("shape", (6, 6)))
+    methods = {name: name for name in METHODS} | {"along": partial(tdufe.select, along=block)}
+    return tdufe.compare(tdufe.simulate_runs(n_runs, seed, **settings), methods).summary
 
 
 def rows(results: dict[str, pd.DataFrame], column: str, digits: int) -> Iterator[list[str]]:
@@ -73,15 +75,12 @@ def rows(results: dict[str, pd.DataFrame], column: str, digits: int) -> Iterator
 
 
 if __name__ == "__main__":
-    os.environ["TQDM_DISABLE"] = "1"
     scenarios = SIGNAL | NULL
-    with ProcessPoolExecutor() as pool:
-        results = dict(
-            zip(scenarios, pool.map(measure, enumerate(scenarios.values())), strict=True)
-        )
+    summaries = in_parallel(measure, range(len(scenarios)), scenarios.values())
+    results = dict(zip(scenarios, summaries, strict=True))
     signal, null = ({name: results[name] for name in group} for group in (SIGNAL, NULL))
-    header = ["Change from the article's setting", *METHODS]
+    header = ["Change from the article's setting", *METHODS, "along"]
     store("power.md", "power", table(header, rows(signal, "tp", 2)))
     store("power.md", "fdr", table(header, rows(signal, "fdr", 3)))
-    store("power.md", "noise", table(["Noise", *METHODS], rows(null, "fdr", 3)))
+    store("power.md", "noise", table(["Noise", *header[1:]], rows(null, "fdr", 3)))
     store("power.md", "versions", f"Computed with {versions()}.")

@@ -1,13 +1,29 @@
-"""Put a benchmark's tables into a page of the docs."""
+"""Run a benchmark on every core, and put its tables into a page of the docs."""
 
+import os
 import platform
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy.stats import sem
+from threadpoolctl import threadpool_limits
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def in_parallel(function: Callable[..., Any], *arguments: Iterable) -> list:
+    """Like `map`, with a single-threaded process on each core."""
+    os.environ["TQDM_DISABLE"] = "1"
+    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
+        return list(pool.map(function, *arguments))
+
+
+def mean_and_error(values: Any, digits: int) -> str:
+    return f"{np.mean(values):.{digits}f} ± {sem(np.asarray(values, dtype=float)):.{digits}f}"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -11,6 +11,7 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from inspect import isfunction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -76,7 +77,7 @@ def hosvd_rows(folder: Path) -> Rows:
         return row(work, partial(tdufe.hosvd, x, rank), rivals)
 
     shapes = [(20_000, 6, 6), (450_000, 6, 6), (20_000, 4, 2), (20_000, 20, 10), (60_000, 5, 4, 3)]
-    for shape in [*shapes, (1000, 6, 6), (200, 30, 30), (900, 30, 30), (30, 4, 3)]:
+    for shape in [*shapes, (1000, 6, 6), (200, 30, 30)]:
         yield against_svd(" × ".join(f"{size:,}" for size in shape), noise(*shape))
     x = noise(100_000, 6, 6)
     np.save(folder / "x.npy", x)
@@ -122,13 +123,36 @@ def test_rows(folder: Path) -> Rows:
             partial(lambda make: tdufe.compare(make(), methods), runs),
             {"a loop over tensorly and an F test": peers.hundred_runs},
         )
-    for n_features in (10_000, 20_000, 450_000):
-        large, small = (tdufe.simulate(n, seed=0).x for n in (n_features, n_features // 10))
-        yield row(
-            f"`select`, calibrated, {n_features:,} × 6 × 6",
-            partial(tdufe.select, large),
-            {"itself, on a tenth": partial(tdufe.select, small)},
+    for name, function, n_features in [
+        ("`select`, calibrated", tdufe.select, 10_000),
+        ("`select`, calibrated", tdufe.select, 450_000),
+        ("`select`, `along=`", partial(tdufe.select, along=1), 20_000),
+        ("`find_patterns`", tdufe.find_patterns, 10_000),
+        ("`find_patterns`", tdufe.find_patterns, 50_000),
+    ]:
+        large, small = (
+            tdufe.simulate(n, n_signal=n // 100, seed=0).x for n in (n_features, n_features // 10)
         )
+        yield row(
+            f"{name}, {n_features:,} × 6 × 6",
+            partial(function, large),
+            {"itself, on a tenth": partial(function, small)},
+        )
+    x = noise(2000, 5000)
+    yield row(
+        "`select`, `component=`, 2,000 × 5,000",
+        partial(tdufe.select, x, component=0),
+        {"itself, on half": partial(tdufe.select, x[:, :2500], component=0)},
+    )
+    yield row(
+        "`select_views`, two views of 1,000 × 1,000",
+        partial(tdufe.select_views, {"a": x[:1000, :1000], "b": x[1000:, :1000]}),
+        {
+            "itself, on half": partial(
+                tdufe.select_views, {"a": x[:1000, :500], "b": x[1000:, :500]}
+            )
+        },
+    )
 
 
 def file_rows(folder: Path) -> Rows:
@@ -159,7 +183,7 @@ def file_rows(folder: Path) -> Rows:
 
 
 def slider_rows(folder: Path) -> Rows:
-    for make in (explore.rank, explore.core, explore.fdr, explore.signal, explore.noise):
+    for make in (value for value in vars(explore).values() if isfunction(value)):
         times = []
         for slider in make().sliders.values():
             for value in slider.options:
@@ -191,7 +215,7 @@ def lesson_rows(folder: Path) -> Rows:
             raise SystemExit(f"{lesson.name} failed.")
         total += (elapsed := time.perf_counter() - start)
         yield [lesson.stem, f"{elapsed:.1f} s", f"{peak / 1e6:.0f}"]
-    yield ["all twelve", f"{total:.0f} s", ""]
+    yield ["all", f"{total:.0f} s", ""]
 
 
 SECTIONS = {
