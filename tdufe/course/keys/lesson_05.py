@@ -45,6 +45,7 @@ def residual_df() -> Value:
             "That is the additive model. This one has one more parameter.": 36 - 3,
             "That is the first number of F(·, ·). The second is asked for.": 3,
             "The four means include the intercept. Do not count it twice.": 36 - 5,
+            "That takes away only the intercept. Every parameter takes a direction.": 36 - 1,
         },
     )
 

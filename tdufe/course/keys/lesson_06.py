@@ -36,7 +36,7 @@ def runs_needed() -> Value:
         "Each further digit costs a hundred times the work.",
         {
             "The error falls with the square root of the number of runs.": 100 * 10,
-            "That is the factor. Multiply it by the 100 runs that we have.": 10**2,
+            "It takes that many times as many. Multiply by the 100 runs that we have.": 10**2,
         },
     )
 

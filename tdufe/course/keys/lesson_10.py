@@ -54,6 +54,8 @@ def lipid_ceiling() -> Value:
 
 def _agreement(first: np.ndarray, second: np.ndarray, orders: np.ndarray, slip: str = "") -> float:
     shuffled = [second[order] if slip == "rows" else second[order][:, order] for order in orders]
+    if slip == "diagonal":
+        shuffled = [np.diag(matrix)[None, :] for matrix in shuffled]
     gains = np.sum(first * shuffled, axis=(1, 2)) - np.sum(first * second)
     as_good = np.sum(gains <= 0 if slip == "tail" else gains >= 0)
     above, below = {"real": (0, 0), "total": (1, 0)}.get(slip, (1, 1))
@@ -67,6 +69,7 @@ def views_agree() -> Function:
 
     slips = {
         "rows": "A mouse is a row and a column of the Gram matrix. Shuffle both alike.",
+        "diagonal": "[order, order] picks only the diagonal. Take the rows, and then the columns.",
         "tail": "That counts the shuffles that agree less. Count those that do at least as well.",
         "real": "The real arrangement is one of the arrangements: add 1 above and below the line.",
         "total": "The real arrangement counts in the total too: add 1 below the line.",

@@ -38,9 +38,10 @@ def shrink_one() -> Value:
         np.sqrt(variance / 0.01),
         "Shrinking is hardest on the genes whose variance is suspiciously small.",
         {
-            "That is the shrunk variance. Now compare the two SDs.": variance,
+            # These two slips give 0.22 and 0.21, which rounding cannot tell apart.
+            "That is the shrunk variance, or the ratio upside down. "
+            "Divide the shrunk SD by the gene's own.": variance,
             "That is the ratio of the variances. Take its square root.": variance / 0.01,
-            "That is the new score over the old. Turn it over.": np.sqrt(0.01 / variance),
         },
         tolerance=0.05,
     )

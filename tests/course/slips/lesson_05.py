@@ -13,7 +13,7 @@ def with_both(y, d):
 # Typical slips, each with words that its diagnosis must contain.
 WRONG = {
     "5.1": [("lambda y, f, p: np.var(f) / np.var(y - f)", "degrees of freedom")],
-    "5.2": [("33", "additive")],
+    "5.2": [("33", "additive"), ("35", "only the intercept")],
     "5.3": [("(j >= 3) | (k >= 3)", "true block")],
     "5.4": [
         (FITS + "lambda y, d: (levels(y, d).f_pvalue, line(y, d).f_pvalue)", "first"),

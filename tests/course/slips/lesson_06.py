@@ -10,7 +10,7 @@ gain = bh - strict
 # Typical slips, each with words that its diagnosis must contain.
 WRONG = {
     "6.1": [("lambda s, t: np.mean(s[~t])", "selected ones")],
-    "6.2": [("1000", "square root")],
+    "6.2": [("1000", "square root"), ("100", "times as many")],
     "6.3": [("'a'", "fresh noise")],
     "6.4": [
         (COUNTS + "gain.mean(), np.sqrt((bh.var() + strict.var()) / 100)", "within each run"),

@@ -9,6 +9,7 @@ WRONG = {
     "10.3": [("20 ** 0.5", "n − 1")],
     "10.4": [
         (AGREE.format(1, "b[o]", ">=", "(len(orders) + 1)"), "Shuffle both"),
+        (AGREE.format(1, "b[o, o]", ">=", "(len(orders) + 1)"), "only the diagonal"),
         (AGREE.format(1, "b[o][:, o]", "<=", "(len(orders) + 1)"), "agree less"),
         (AGREE.format(0, "b[o][:, o]", ">=", "len(orders)"), "above and below"),
     ],

@@ -11,7 +11,7 @@ def sums(values, treated, day):
 WRONG = {
     "P.1": [("'a'", "both samples")],
     "P.2": [("1 / 16", "mirror"), ("2 / 70", "within pairs"), ("0", "cannot be 0")],
-    "P.3": [("22", "square root"), ("0.22", "shrunk variance")],
+    "P.3": [("22", "square root"), ("0.22", "shrunk variance"), ("0.21", "upside down")],
     "P.4": [("'a'", "independent")],
     "P.5": [
         (SUMS + "lambda v, t, d: np.mean(sums(v, t, 0 * d) >= v[t].sum())", "ignores the days"),
