@@ -1,6 +1,7 @@
 """Lesson 11 on other experiments, with nothing changed but its settings."""
 
 from pathlib import Path
+from unittest.mock import patch
 
 import matplotlib
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 import pytest
 from lesson_kernel import ROOT, cells_of, has_tag
 from matplotlib import pyplot as plt
+from matplotlib.figure import Figure
 
 import tdufe
 from tdufe.course import template
@@ -27,6 +29,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     plt.close("all")
 
 
+@patch.object(Figure, "draw_without_rendering", lambda _: None)  # layout takes half of the time
 def run(factors, values="logarithms", **settings):
     """Run every cell, and return the lesson's variables."""
     files = {"TABLE": "table.csv", "SAMPLES": "sheet.csv", "NAMES": None}
@@ -179,10 +182,10 @@ def test_no_pattern_and_nothing_selected(factors):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"factors": "dose"}, "FACTORS cannot be 'dose'. It can name 'drug', 'day', 'month'"),
+        ({"factors": "dose"}, "FACTORS cannot be 'dose'. It can be 'drug', 'day', 'month'"),
         ({"factors": ["day", "drug"]}, r"'day' has missing values.*\(s0\)"),
         ({"factors": ["month", "drug"]}, "collinear"),
-        ({"NAMES": "symbol"}, "NAMES cannot be 'symbol'.*or None"),
+        ({"NAMES": "symbol"}, "NAMES cannot be 'symbol'. It can be None"),
         ({"values": "reads"}, "VALUES cannot be 'reads'"),
         ({"values": "counts"}, "logarithms already"),
         ({"REFERENCE": "placebo"}, "no level"),

@@ -39,7 +39,8 @@ class Settings:
         self.values = _spelt(values, "VALUES", ["counts", "intensities", "logarithms"])
         self.gaps = _spelt(gaps, "GAPS", ["not detected", "unknown"])
         annotations = list(self.labels.features().columns)
-        self.names = _spelt(names, "NAMES", annotations, ", or None") if names else None
+        unnamed = "None, since only a column of text can name the features"
+        self.names = _spelt(names, "NAMES", annotations, unnamed) if names else None
         self._check_values()
 
         given = factors if isinstance(factors, list | tuple) else [factors] if factors else []
@@ -80,7 +81,7 @@ class Settings:
         columns = [name for name in self.labels.factor_names() if name != "sample"]
         is_one = name_key(term) in map(name_key, columns)
         parts = [term] if is_one else term.split(":")
-        return [_spelt(part, "FACTORS", columns, ", or [] for no factors") for part in parts]
+        return [_spelt(part, "FACTORS", columns, "[] for no factors") for part in parts]
 
     def _check_values(self) -> None:
         gaps = np.isnan(self.raw.values)
@@ -105,8 +106,8 @@ def _spelt(given: Any, setting: str, choices: list[str], otherwise: str = "") ->
     for choice in sorted(choices, key=lambda choice: choice != given):
         if name_key(choice) == name_key(str(given)):
             return choice
-    known = listed(list(map(repr, choices)), 20) or "nothing in these files"
-    raise ValueError(f"{setting} cannot be {given!r}. It can name {known}{otherwise}.")
+    known = filter(None, [listed(list(map(repr, choices)), 20), otherwise])
+    raise ValueError(f"{setting} cannot be {given!r}. It can be {', or '.join(known)}.")
 
 
 def _with_sizes(variable: Variable) -> str:
