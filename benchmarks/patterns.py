@@ -6,7 +6,7 @@ python benchmarks/patterns.py [planted quiet mofa]
 import io
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 
 import numpy as np
@@ -117,11 +117,12 @@ def mofa_patterns(matrix: np.ndarray, count: int) -> np.ndarray:
 def mofa_rows() -> Rows:
     cohort = tdufe.datasets.bladder()
     count = len(tdufe.find_patterns(cohort))
-    for name, method in {
+    methods: dict[str, Callable] = {
         "`find_patterns`": lambda: [each.pattern for each in tdufe.find_patterns(cohort)],
         "MOFA+": lambda: mofa_patterns(cohort.values, count),
         "PCA": lambda: np.linalg.svd(centred(cohort.values), full_matrices=False).Vh[:count],
-    }.items():
+    }
+    for name, method in methods.items():
         start = time.perf_counter()
         patterns = pd.DataFrame(np.transpose(method()))
         seconds = time.perf_counter() - start

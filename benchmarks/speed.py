@@ -123,13 +123,14 @@ def test_rows(folder: Path) -> Rows:
             partial(lambda make: tdufe.compare(make(), methods), runs),
             {"a loop over tensorly and an F test": peers.hundred_runs},
         )
-    for name, function, n_features in [
+    growing: list[tuple[str, Callable, int]] = [
         ("`select`, calibrated", tdufe.select, 10_000),
         ("`select`, calibrated", tdufe.select, 450_000),
         ("`select`, `along=`", partial(tdufe.select, along=1), 20_000),
         ("`find_patterns`", tdufe.find_patterns, 10_000),
         ("`find_patterns`", tdufe.find_patterns, 50_000),
-    ]:
+    ]
+    for name, function, n_features in growing:
         large, small = (
             tdufe.simulate(n, n_signal=n // 100, seed=0).x for n in (n_features, n_features // 10)
         )

@@ -73,6 +73,12 @@ class Patterns(Sequence[Selection]):
             shown.reset_index().to_string(index=False, formatters=_FORMATS),
             f"Columns tried: {', '.join(self.explained.columns) or 'none; there is no sheet'}",
         ]
+        for number, shares in self.explained.iterrows():
+            if shares.max() > 0.9 and not self[number].follows:
+                lines.append(
+                    f"Pattern {number} matches {shares.idxmax()} (R² = {shares.max():.2f}), but "
+                    "with so few samples, chance could do that."
+                )
         return "\n".join(lines + self.notes)
 
 

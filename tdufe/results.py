@@ -96,7 +96,9 @@ class Selection:
         """The samples in which the pattern is high, in words."""
         if len(self.highs) == 1:
             return self.highs[0]
-        return "" if self.pattern is None else where_high(self.pattern, self.labels)
+        if self.pattern is None:
+            return ""
+        return where_high(self.pattern, self.labels, or_samples=not self.effects)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a table with a row for each feature, in the order of the input."""
@@ -137,7 +139,8 @@ class Selection:
             is_flat = not self.pattern.any()
             lines["Pattern"] = "flat (the baseline)" if is_flat else f"high where {self.high_where}"
             if self.effects:
-                lines["Pattern"] = f"any; most often {lines['Pattern']}"
+                commonest = f"; most often {lines['Pattern']}" if self.high_where else ""
+                lines["Pattern"] = f"any difference{commonest}"
             elif self.selected.any() and not is_flat:
                 effects = self.effect[self.selected]
                 outcome += f" ({(effects > 0).sum():,} higher there, {(effects < 0).sum():,} lower)"

@@ -145,3 +145,10 @@ def test_small_tied_and_exact_input(n_features, shape, rank):
     x = (x if rank else rng.integers(-2, 3, x.shape)).reshape(-1, *shape)
     for each in tdufe.find_patterns(np.concatenate([x, rng.normal(size=(2, *shape))])):
         assert ((each.pvalues > 0) & (each.pvalues <= 1)).all() and np.isfinite(each.effect).all()
+
+
+def test_three_against_three_is_matched_but_not_named():
+    sim = tdufe.simulate(500, (6,), 100, mu=5, seed=0)
+    x = xr.DataArray(sim.x, {"drug": ("sample", list("aaabbb"))}, ("feature", "sample"))
+    found = tdufe.find_patterns(x)
+    assert found[0].follows is None and "Pattern 0 matches drug" in repr(found)

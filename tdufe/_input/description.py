@@ -9,8 +9,8 @@ from tdufe._input.labels import Labels
 from tdufe.method.patterns import centred, high_side, unit_length
 
 
-def where_high(pattern: np.ndarray, labels: Labels) -> str:
-    """Name the levels at which a centred pattern of length 1 is high."""
+def where_high(pattern: np.ndarray, labels: Labels, or_samples: bool = True) -> str:
+    """Name the levels at which a centred pattern of length 1 is high; failing that, the samples."""
     high = high_side(pattern)
     candidates = [c for c in _candidates(pattern, labels) if 0 < c[1].sum() < pattern.size]
     for text, samples in candidates:
@@ -19,6 +19,8 @@ def where_high(pattern: np.ndarray, labels: Labels) -> str:
     fits = [unit_length(centred(samples.ravel())) @ pattern.ravel() for _, samples in candidates]
     if fits and max(fits) > 0.7:
         return f"{candidates[np.argmax(fits)][0]} (roughly)"
+    if not or_samples:
+        return ""
     names = np.array(labels.sample_names())[np.argsort(-pattern.ravel())[: high.sum()]]
     if pattern.ndim == 1:
         return f"{labels.dims[1]} = {listed(list(names))}"

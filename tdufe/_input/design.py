@@ -114,8 +114,9 @@ class Design:
     def _require_testable(self) -> None:
         if not self.directions.size:
             raise ValueError(
-                f"The design is constant, or collinear with adjust_for, in {self}. Give one with "
-                "more than a single level within the groups that you adjust for."
+                f"Nothing is left to test in {self}. Either the design is constant, with a single "
+                "level; or it is collinear with adjust_for: the two are confounded, and no test "
+                "can tell them apart. Test what varies within the groups that you adjust for."
             )
         if degrees_of_freedom(self.nuisance) == self.directions.shape[1]:
             raise ValueError(

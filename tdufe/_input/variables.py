@@ -67,7 +67,7 @@ def read_variable(
     compared = levels[1] if len(levels) == 2 else "each level"
     return Variable(
         name,
-        f"{name} ({len(levels)} groups)",
+        f"{name} ({len(levels)} group{'s' * (len(levels) > 1)})",
         (np.arange(1, len(levels))[:, None] == codes).astype(float),
         [(level, f"{name} = {level}") for level in levels[1:]],
         f"{name}, {compared} minus {levels[0]}",

@@ -41,7 +41,7 @@ def refitted(rows: np.ndarray, one: Found, others: np.ndarray, shape: tuple[int,
         total = (weights / sd) @ rows
         doubtful = _doubtful(rows[:: 1 + len(rows) // 2000], one.pattern, others)
         free = unit_length(adjusted(total, doubtful))
-        share = max(np.count_nonzero(weights), 1) / len(rows)
+        share = max(int(np.count_nonzero(weights)), 1) / len(rows)
         one = replace(one, pattern=free, free=free, is_product=False, share=share)
         if len(shape) > 1:
             product = unit_length(centred(_product(free, shape, doubtful)))

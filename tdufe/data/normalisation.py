@@ -20,6 +20,7 @@ from tdufe._input.labels import Labels
 from tdufe._input.values import are_whole
 
 _MIN_READS = 10
+LARGEST_LOGARITHM = 100
 
 
 def log_cpm(
@@ -101,6 +102,11 @@ def log_intensities(intensities: Tensor, *, logged: bool = False) -> Any:
     array, labels = _checked(intensities)
     logs = array.reshape(len(array), -1).astype(float)
     require_finite(known := np.where(np.isnan(logs), 0, logs))
+    if logged and known.max() > LARGEST_LOGARITHM:
+        raise ValueError(
+            f"x reaches {known.max():,.6g}, so these are not logarithms. Leave out logged=True, "
+            "or use tdufe.log_cpm for counts."
+        )
     if not logged:
         _refuse_logarithms(known, "intensities")
         logs = np.log2(np.where(known > 0, known, np.nan))

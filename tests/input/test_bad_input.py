@@ -107,6 +107,7 @@ CALLS = [
     ("transposed, pass x.T", lambda: regress(WIDE, [0, 0, 0, 0, 1, 1, 1, 1])),
     ("transposed, pass x.T", lambda: select(WIDE, along=pd.Series(list("aaaabbbb")).values)),
     ("correlation can be at most 1", lambda: simulate(groups=5, correlation=2)),
+    ("not logarithms", lambda: tdufe.log_intensities(1e3 * X, logged=True)),
     ("logarithms already", lambda: log_cpm(X + 8)),
     ("share a name", lambda: compare(RUNS, [lambda x: x, lambda x: x])),
     ("boolean mask", lambda: compare([tdufe.Simulation(X, np.arange(120))], ["article"])),

@@ -11,9 +11,8 @@ from tdufe._input.checks import listed, require_fdr
 from tdufe._input.design import Design
 from tdufe._input.labels import Labels
 from tdufe._input.variables import Variable
+from tdufe.data.normalisation import LARGEST_LOGARITHM
 from tdufe.io.names import name_key, quoted
-
-_LARGEST_LOGARITHM = 100
 
 
 class Settings:
@@ -95,7 +94,7 @@ class Settings:
                 "Every feature has a gap, so GAPS = 'unknown' would set them all aside. "
                 "Delete the samples with most gaps from the sample sheet."
             )
-        if self.values == "logarithms" and self.raw.max() > _LARGEST_LOGARITHM:
+        if self.values == "logarithms" and self.raw.max() > LARGEST_LOGARITHM:
             raise ValueError(
                 f"VALUES says 'logarithms', but the table reaches {self.raw.max():,.6g}. "
                 "Set it to 'counts' or 'intensities'."
