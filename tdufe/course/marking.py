@@ -88,7 +88,10 @@ class Value:
             listed = sorted(answer) if isinstance(answer, set | frozenset) else answer
             values = np.asarray(listed, dtype=float)
         except (TypeError, ValueError, OverflowError):
-            return Verdict("wrong", f"This needs numbers, and got a {type(answer).__name__}.")
+            got = type(answer).__name__
+            if isinstance(answer, list | tuple):
+                got += " of text, or of rows that differ in length"
+            return Verdict("wrong", f"This needs numbers, and got a {got}.")
         if self._right(values):
             return Verdict("right", self.praise)
         for diagnosis, slip in self.mistakes.items():
