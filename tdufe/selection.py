@@ -218,13 +218,13 @@ def _select_design(data: Values, design: Design, fdr: float) -> Selection:
     tested = data.varying(design.nuisance)
     matrix, model = data.permutable(tested), (design.directions, design.nuisance)
     rows, noise = levelled(matrix, design.nuisance)
-    copies = relabelled_designs(*model, design.strata)
+    copies, rivals = relabelled_designs(*model, design.strata)
     if not len(copies):
         raise ValueError(
             f"There are too few samples to relabel them for {design}. Use fewer terms, or "
             "tdufe.categorical_regression, which assumes normal noise instead."
         )
-    pvalues, f_values = relabelling_test(rows, *model, copies)
+    pvalues, f_values = relabelling_test(rows, *model, copies, rivals)
     if needs_welch(rows := adjusted(matrix, design.nuisance), *model, copies):
         pvalues = np.maximum(pvalues, welch_pvalues(rows, *model))
     outcome = Outcome(tested, pvalues, f_values, data.noise_notes(noise))

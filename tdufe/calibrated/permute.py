@@ -9,6 +9,7 @@ N_COPIES = 100
 N_CANDIDATES = 300
 # The most that a copy may correlate with the pattern, and with another copy.
 _RESEMBLANCE, _REPEAT = 0.45, 0.61
+_SAME = 1 - 1e-6
 
 
 def shuffles(strata: np.ndarray, count: int = N_CANDIDATES) -> np.ndarray:
@@ -19,11 +20,14 @@ def shuffles(strata: np.ndarray, count: int = N_CANDIDATES) -> np.ndarray:
     return by_stratum[:, np.argsort(np.argsort(strata, kind="stable"))]
 
 
-def distinct_copies(directions: np.ndarray, nuisance: np.ndarray, orders: np.ndarray) -> np.ndarray:
+def distinct_copies(
+    directions: np.ndarray, nuisance: np.ndarray, orders: np.ndarray, unlike: bool = True
+) -> np.ndarray:
     """Return copies of the basis `directions`, permuted in some of the `orders`.
 
     A copy that resembles the design would put true features' signal into the null, so the least
-    alike come first. A repeat would claim a precision that the null does not have.
+    alike come first. A near repeat would claim a precision that the null does not have. Without
+    `unlike`, only exact repeats are left out, so that the design is one among equals.
     """
     n_samples, df = directions.shape
     copies = adjusted(directions[orders].mT.reshape(-1, n_samples), nuisance)
@@ -38,12 +42,13 @@ def distinct_copies(directions: np.ndarray, nuisance: np.ndarray, orders: np.nda
     probes = unit_length((copies @ (arbitrary @ copies)[..., None])[..., 0])
     # Designs with many levels must overlap, since there is only so much room.
     crowding = (df - 1) / degrees_of_freedom(nuisance)
-    resemblance, repeat = (np.sqrt(r**2 + (1 - r**2) * crowding) for r in (_RESEMBLANCE, _REPEAT))
+    limits = (_RESEMBLANCE, _REPEAT) if unlike else (_SAME, _SAME)
+    resemblance, repeat = (np.sqrt(r**2 + (1 - r**2) * crowding) for r in limits)
     differs = np.abs(probes @ probes.T) <= repeat
 
     usable = (likeness <= resemblance) & (squares[:, 0] > 1e-6)
     chosen: list[int] = []
-    for candidate in np.argsort(likeness, kind="stable"):
+    for candidate in np.argsort(likeness * unlike, kind="stable"):
         if usable[candidate] and len(chosen) < N_COPIES:
             chosen.append(candidate)
             usable &= differs[candidate]

@@ -14,18 +14,28 @@ from tdufe.method.shrinkage import variance_prior
 
 def relabelled_designs(
     directions: np.ndarray, nuisance: np.ndarray, strata: np.ndarray
-) -> np.ndarray:
-    """Return copies of a design: relabelled within `strata`, or freely if those leave no room."""
-    within = distinct_copies(directions, nuisance, shuffles(strata))
-    if len(within) >= 3:
-        return within
-    return max(within, distinct_copies(directions, nuisance, shuffles(0 * strata)), key=len)
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return copies that are unlike the design, and rivals that are any other labellings.
+
+    Samples are relabelled within `strata`, or freely if those leave too little room.
+    """
+    orders = shuffles(strata)
+    copies = distinct_copies(directions, nuisance, orders)
+    if len(copies) < 3:
+        free = distinct_copies(directions, nuisance, free_orders := shuffles(0 * strata))
+        if len(free) > len(copies):
+            copies, orders = free, free_orders
+    return copies, distinct_copies(directions, nuisance, orders, unlike=False)
 
 
 def relabelling_test(
-    rows: np.ndarray, directions: np.ndarray, nuisance: np.ndarray, copies: np.ndarray
+    rows: np.ndarray,
+    directions: np.ndarray,
+    nuisance: np.ndarray,
+    copies: np.ndarray,
+    rivals: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the P-value and the moderated F of each adjusted row, given `copies` of the design."""
+    """Return the P-value and the moderated F of each adjusted row."""
     df_model = directions.shape[1]
     df_total = degrees_of_freedom(nuisance)
     explained, residual = sums_of_squares(rows, directions)
@@ -34,9 +44,9 @@ def relabelling_test(
     scale = np.maximum(prior_df * prior + explained + residual, 1e-300) / (prior_df + df_total)
     z = rows / np.sqrt(scale)[:, None]
     scores = np.sqrt(explained / scale)
-    null = _null_scores(z, copies)
     # No q-value may be below the chance that a relabelling gives as convincing a list.
-    floor = _chance_of_a_list(scores, null) * rankdata(-scores, "max") / len(z)
+    floor = _chance_of_a_list(scores, _null_scores(z, rivals)) * rankdata(-scores, "max") / len(z)
+    null = _null_scores(z, copies)
     pvalues = np.maximum(pooled_pvalues(scores, null.flatten()), floor)
 
     # Every copy overlaps the design a little, so strong features hide weak ones by leaking into

@@ -57,9 +57,9 @@ def shared_test(
     # features must also follow the vectors that the others find without it.
     theirs = _leading(others, count)
     direction = basis_of(theirs[np.argsort(-np.abs(theirs @ vector))[: len(vector) // 4]])
-    copies = relabelled_designs(direction, nothing, np.zeros(len(vector), dtype=int))
+    designs = relabelled_designs(direction, nothing, np.zeros(len(vector), dtype=int))
     return np.maximum(
-        fit.pvalues, relabelling_test(rows, direction, nothing, copies)[0]
+        fit.pvalues, relabelling_test(rows, direction, nothing, *designs)[0]
     ), fit.scores
 
 

@@ -41,6 +41,12 @@ def test_random_labels_on_real_data_give_no_list(cancers, kind):
     assert is_rare(lists)
 
 
+def test_many_small_groups_are_no_exception(cancers):
+    rng, groups = np.random.default_rng(0), list("abcd" * 3)
+    draws = (cancers[n % 60 :: 60, rng.permutation(40)[:12]] for n in range(400))
+    assert is_rare([tdufe.select(x, along=groups).selected.any() for x in draws])
+
+
 def test_a_signal_planted_in_real_data_is_found_as_limma_finds_it(cancers):
     rng, found = np.random.default_rng(0), []
     for draw in range(20):
