@@ -180,3 +180,26 @@ for call in (
 """
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert output.count("GB of memory, more than is available") == 6
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this memory cap")
+def test_what_the_memory_rule_admits_fits_under_the_cap():
+    code = """
+import resource, numpy as np, tdufe
+rng = np.random.default_rng(0)
+for shape, call in [
+    ((50_000, 20), lambda x: tdufe.select(x, along=list("ab") * 10)),
+    ((50_000, 5, 4), tdufe.find_patterns),
+    ((700, 1500), lambda x: tdufe.select(x, component=0)),
+    ((3, 3, 340, 340), tdufe.hosvd),
+    ((50_000, 20), lambda x: tdufe.log_intensities(x, logged=True)),
+]:
+    x = rng.normal(size=shape)
+    call(x[:2000])  # BLAS reserves its buffers once
+    used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + 12 * x.nbytes + 10**6, resource.RLIM_INFINITY))
+    call(x)
+    resource.setrlimit(resource.RLIMIT_AS, (resource.RLIM_INFINITY,) * 2)
+    print("fits")
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).count("fits") == 5
