@@ -68,17 +68,14 @@ def noise(*shape: int) -> np.ndarray:
 
 
 def hosvd_rows(folder: Path) -> Rows:
-    def against_svd(work: str, x: Any) -> list[str]:
+    def against_tensorly(work: str, x: Any) -> list[str]:
         rank = (min(10, x[0].size), *x.shape[1:])
-        rivals: dict[str, Job] = {
-            "tensorly": partial(peers.tensorly_hosvd, np.asarray(x), rank),
-            "NumPy SVDs": partial(peers.numpy_hosvd, np.asarray(x), rank),
-        }
-        return row(work, partial(tdufe.hosvd, x, rank), rivals)
+        rival: Job = partial(peers.tensorly_hosvd, np.asarray(x), rank)
+        return row(work, partial(tdufe.hosvd, x, rank), {"tensorly": rival})
 
     shapes = [(20_000, 6, 6), (450_000, 6, 6), (20_000, 4, 2), (20_000, 20, 10), (60_000, 5, 4, 3)]
     for shape in [*shapes, (1000, 6, 6), (200, 30, 30)]:
-        yield against_svd(" × ".join(f"{size:,}" for size in shape), noise(*shape))
+        yield against_tensorly(" × ".join(f"{size:,}" for size in shape), noise(*shape))
     x = noise(100_000, 6, 6)
     np.save(folder / "x.npy", x)
     forms = {
@@ -91,7 +88,9 @@ def hosvd_rows(folder: Path) -> Rows:
         "a baseline of 10⁶": x + 1e6,
     }
     for name, form in forms.items():
-        yield against_svd(f"100,000 × 6 × 6, {name}", form)
+        yield against_tensorly(f"100,000 × 6 × 6, {name}", form)
+    rival = partial(peers.numpy_hosvd, x, (10, 6, 6))
+    yield row("100,000 × 6 × 6", partial(tdufe.hosvd, x, (10, 6, 6)), {"NumPy SVDs": rival})
     x = noise(450_000, 6, 6)
     flat = x.reshape(len(x), -1)
     yield row(
