@@ -25,7 +25,8 @@ def f_test(
         df = min(df, df_residual * len(residual))  # all that there are, as in limma's t test
     with np.errstate(divide="ignore", invalid="ignore"):
         f_values = explained / df_model / variances
-    return fdtrc(df_model, df, f_values), f_values, variances, df
+    # Beyond this many degrees of freedom, SciPy 1.13 loses more digits than the tail gains.
+    return fdtrc(df_model, min(df, 1e8), f_values), f_values, variances, df
 
 
 def threshold_pvalues(
