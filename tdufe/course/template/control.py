@@ -7,8 +7,9 @@ import xarray as xr
 
 from tdufe._input.design import Design
 from tdufe._progress import progress
+from tdufe.calibrated.permute import shuffles
 from tdufe.course.template.settings import Settings
-from tdufe.method.patterns import adjusted, centred
+from tdufe.method.patterns import adjusted
 
 _N_CANDIDATES = 2000
 
@@ -22,7 +23,7 @@ def dealt_copies(x: xr.DataArray, settings: Settings, most: int = 20) -> Iterato
     if (design := settings.design) is None:
         return
     orders = _dealings(design, design.strata, most) or _dealings(design, 0 * design.strata, most)
-    rest = adjusted(centred(x.values), design.nuisance)
+    rest = adjusted(x.values, design.nuisance)
     for order in progress(orders, "dealing"):
         yield x.copy(data=x.values - rest + rest[:, np.argsort(order)])
 
@@ -34,11 +35,9 @@ def _dealings(design: Design, strata: np.ndarray, most: int) -> list[np.ndarray]
         overlaps = design.directions[one].T @ design.directions[other]
         return round(np.sum(overlaps**2) / len(overlaps), 9)
 
-    rng, real = np.random.default_rng(0), np.arange(len(strata))
+    real = np.arange(len(strata))
     orders: list[np.ndarray] = []
-    for _ in range(_N_CANDIDATES):
-        order = real.copy()
-        order[np.argsort(strata, kind="stable")] = np.lexsort((rng.random(len(real)), strata))
+    for order in shuffles(strata, _N_CANDIDATES):
         if likeness(order, real) <= 0.5 and all(likeness(order, old) < 1 for old in orders):
             orders.append(order)
         if len(orders) == most:
