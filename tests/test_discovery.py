@@ -6,6 +6,7 @@ import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes
+from rates import is_rare
 
 import tdufe
 
@@ -30,10 +31,6 @@ def assert_meets(outcomes, target):
     means, errors = np.mean(outcomes, axis=0), np.std(outcomes, axis=0) / len(outcomes) ** 0.5
     assert means[0] + 3 * errors[0] >= target
     assert means[1] - 3 * errors[1] <= 0.05
-
-
-def is_rare(events):
-    return np.mean(events) <= 0.05 + 3 * (0.05 * 0.95 / len(events)) ** 0.5
 
 
 @pytest.fixture(scope="module")

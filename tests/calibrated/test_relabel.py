@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
+from rates import is_rare
 
 import tdufe
 
@@ -10,10 +11,6 @@ import tdufe
 def labelled(values, **sheet):
     coords = {name: ("sample", np.asarray(column)) for name, column in sheet.items()}
     return xr.DataArray(values, coords, ("feature", "sample"))
-
-
-def is_rare(events):
-    return np.mean(events) <= 0.05 + 3 * (0.05 * 0.95 / len(events)) ** 0.5
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import xarray as xr
+from rates import is_rare
 
 import tdufe
 
@@ -118,7 +119,7 @@ def test_unequal_depth_invents_no_genes():
         x = tdufe.log_cpm(xr.DataArray(counts, dims=("feature", "group", "replicate")))
         tests = tdufe.select(x, along="group"), tdufe.categorical_regression(x, "group")
         alarms.append([test.selected.any() for test in tests])
-    assert (np.mean(alarms, axis=0) <= 0.05 + 3 * (0.05 * 0.95 / 40) ** 0.5).all()
+    assert all(map(is_rare, np.transpose(alarms)))
 
 
 def test_a_failed_library_does_not_silently_set_the_filter():
